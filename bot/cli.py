@@ -1,0 +1,41 @@
+"""The `askwhy` command."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from bot import commands
+from explainers.errors import AskwhyError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askwhy", description="Ask a model why it gave an answer, how to change it, and what if."
+    )
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        summary = (module.__doc__ or "").partition("\n")[0]
+        # Every argument of `askwhy rasa` is Rasa's, --help included.
+        options = {"prefix_chars": "\0", "add_help": False} if found.name == "rasa" else {}
+        command = choices.add_parser(found.name, help=summary, description=module.__doc__, **options)  # type: ignore[arg-type]
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    try:
+        return args.run(args)
+    except BrokenPipeError:  # as in `askwhy export | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (AskwhyError, OSError) as error:
+        print(f"askwhy: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""Builds Rasa's environment, trains the dialogue model, and runs Rasa as a child process."""
