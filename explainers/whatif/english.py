@@ -1,0 +1,114 @@
+"""The little English that reading a what-if needs: word classes, stems and tokens."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from lemminflect import getAllLemmas
+
+from explainers.text import words
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+BE = word_set("be am is are was were been being")
+LINKING = BE | word_set("seem seems seemed look looks looked feel feels felt taste tastes tasted sound sounds sounded")
+DO = word_set("do does did dont doesnt didnt")
+AUXILIARIES = BE | DO | word_set("have has had will would can could should might must may")
+NEGATED = word_set("isnt arent wasnt werent dont doesnt didnt havent hasnt hadnt wont wouldnt cant couldnt shouldnt")
+NEGATIONS = NEGATED | word_set("not never no cannot hardly barely")
+DETERMINERS = word_set("a an the this that these those my your his her its our their some any")
+PRONOUNS = word_set("i you he she it we they me him us them im ive id itd")
+CONJUNCTIONS = word_set("and but or yet because although though while whereas since when if unless which who so")
+PREPOSITIONS = word_set(
+    "about across after against along around as at before behind by despite during for from in into near of on"
+    " over than through to under until with within without"
+)
+DEGREES = word_set("very really so too quite extremely pretty rather absolutely totally incredibly more less most")
+FUNCTION_WORDS = AUXILIARIES | NEGATIONS | DETERMINERS | PRONOUNS | CONJUNCTIONS | PREPOSITIONS | {"s", "there", "what"}
+COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+
+# Words that stand in for one another, so that naming the new one is enough to find the old one.
+KINDS = {
+    "rating": r"\d+(\.\d+)?/\d+",
+    "time": r"\d+(:\d\d)?[ap]m|\d+:\d\d|noon|midnight",
+    "year": r"(1[5-9]|20)\d\d",
+    "number": rf"\d[\d,.]*k?|zero|{'|'.join(COUNTS)}|(fif|twen|thir|for|six)ty|fifteen",
+    "colour": "red|blue|green|yellow|black|white|brown|orange|purple|pink|gr[ae]y",
+    "day": "(mon|tues|wednes|thurs|fri|satur|sun)days?",
+    "month": "january|february|march|april|june|july|august|september|october|november|december",
+    "season": "spring|summer|autumn|winter",
+    "emoji": "[\u2600-\u27bf\U0001f000-\U0001faff].*",
+}
+_KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in KINDS.items()))
+_ADJECTIVE_ENDING = re.compile(r".{3}(ful|less|ous|ive|able|ible|ish|ing|ed|ic)$|-")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    key: str  # folded: no case and no apostrophes
+    is_word: bool
+
+
+def fold(word: str) -> str:
+    return word.casefold().replace("'", "").replace("’", "")
+
+
+def tokens(text: str) -> list[Token]:
+    """Words and single marks. A possessive is its own token, so that "waiter" is found in "waiter's"."""
+    found, position = [], 0
+    for start, end in [*words(text), (len(text), len(text))]:
+        found += [Token(at, at + 1, text[at], False) for at in range(position, start) if not text[at].isspace()]
+        word, position = text[start:end], end
+        if word.endswith(("'s", "’s")) and fold(word[:-2]) not in FUNCTION_WORDS | {"let"}:
+            found += [Token(start, end - 2, fold(word[:-2]), True), Token(end - 2, end, "s", True)]
+        elif word:
+            found.append(Token(start, end, fold(word), True))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _lemmas(key: str) -> dict[str, tuple[str, ...]]:
+    return getAllLemmas(key) if key.isalpha() else {}
+
+
+def is_known(key: str) -> bool:
+    return key in FUNCTION_WORDS or bool(_lemmas(key))
+
+
+def can_be(key: str, part_of_speech: str) -> bool:
+    """Whether a content word can be a NOUN, VERB, ADJ or ADV. Unknown words count as nouns."""
+    if key in FUNCTION_WORDS or not key[:1].isalpha():
+        return False
+    if part_of_speech == "ADJ" and _ADJECTIVE_ENDING.search(key) and not key.endswith("thing"):
+        return True
+    return part_of_speech in (_lemmas(key) or ("NOUN",))
+
+
+def stem(key: str) -> str:
+    if key in BE:
+        return "be"
+    if key in ("a", "an", "the", "this"):
+        return "the"
+    lemmas = _lemmas(key)
+    return key if key in FUNCTION_WORDS else (lemmas.get("VERB") or lemmas.get("NOUN") or (key,))[0]
+
+
+def is_comparative(key: str) -> bool:
+    return key.endswith("er") and key not in _lemmas(key).get("ADJ", (key,))
+
+
+def kind_of(key: str) -> str | None:
+    return match.lastgroup if (match := _KIND.fullmatch(key)) else None
+
+
+def number_in(key: str) -> int | None:
+    """3 for "three", "third", "3" and "3rd"."""
+    for names in (COUNTS, ORDINALS):
+        if key in names:
+            return names.index(key) + 1
+    return int(match[1]) if (match := re.fullmatch(r"([0-9]{1,4})(st|nd|rd|th)?", key)) else None

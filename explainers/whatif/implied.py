@@ -1,0 +1,286 @@
+"""Finds the change in a supposition such as "the waiter was friendly", by aligning it with the input."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from explainers.text import Span
+from explainers.whatif.document import Document
+from explainers.whatif.english import (
+    AUXILIARIES,
+    BE,
+    CONJUNCTIONS,
+    DEGREES,
+    DETERMINERS,
+    DO,
+    FUNCTION_WORDS,
+    LINKING,
+    NEGATED,
+    NEGATIONS,
+    PREPOSITIONS,
+    PRONOUNS,
+    Token,
+    can_be,
+    kind_of,
+    stem,
+    tokens,
+)
+from explainers.whatif.typography import Edit
+
+MAX_WORDS = 30
+_REACH = 14  # tokens on either side of a shared word that can take part in the alignment
+_PLACES = 4  # places tried
+_UNSPOKEN = DETERMINERS | PRONOUNS | AUXILIARIES | {"there"}
+
+
+class Guess(NamedTuple):
+    cost: float
+    edits: tuple[Edit, ...]
+
+
+def guesses(document: Document, said: str, region: Span) -> list[Guess]:
+    """Ways to make the input say this, cheapest first. The cost counts words that the input does not explain."""
+    words = tokens(said)
+    # "Had been" and "had left" are only the grammar of supposing.
+    words = [
+        word
+        for word, following in pairwise([*words, Token(0, 0, "", False)])
+        if not (word.key in ("had", "would") and _is_participle(following.key))
+    ]
+    if not 0 < len(words) <= MAX_WORDS:
+        return []
+    supposition = _Supposition(document, said, words, region)
+    found = [
+        *supposition.same_kind(),
+        *(guess for pairs in supposition.alignments() for guess in supposition.read(pairs)),
+    ]
+    return sorted(guess for guess in found if guess.edits)
+
+
+def _is_participle(key: str) -> bool:
+    return key in ("been", "be") or (can_be(key, "VERB") and stem(key) != key and not key.endswith(("s", "ing")))
+
+
+def _is_content(key: str) -> bool:
+    return key not in FUNCTION_WORDS and key[:1].isalnum()
+
+
+@dataclass
+class _Supposition:
+    document: Document
+    said: str
+    words: list[Token]
+    region: Span
+
+    def _text(self, first: int, last: int) -> str:
+        return self.said[self.words[first].start : self.words[last - 1].end] if first < last else ""
+
+    def _replace(self, first: int, last: int, text: str) -> Edit:
+        found = self.document.tokens
+        if first == last:
+            return Edit(found[first - 1].end, found[first - 1].end, text, "after")
+        return Edit(found[first].start, found[last - 1].end, text)
+
+    def _places(self, key: str) -> list[int]:
+        document = self.document
+        places = document.by_stem.get(stem(key)) or [
+            at for near in document.nearest(key)[:1] for at in document.by_stem[stem(near)]
+        ]
+        return [at for at in places if self.region[0] <= document.tokens[at].start < self.region[1]]
+
+    def same_kind(self) -> Iterator[Guess]:
+        """A lone number, colour or day takes the place of the input's own."""
+        new = [word for word in self.words if kind_of(word.key) and word.key not in self.document.vocabulary]
+        if len(new) != 1:
+            return
+        others = [word.key for word in self.words if word != new[0] and _is_content(word.key)]
+        shared = [at for key in others for at in self._places(key)[:20]]
+        strangers = [key for key in others if not self._places(key)]
+        cost = 1.2 + sum(0.6 if can_be(key, "VERB") else 2.5 for key in strangers)
+        cost += 3 * any(word.key in NEGATIONS for word in self.words)
+        kind, text = kind_of(new[0].key), self.said[new[0].start : new[0].end]
+        old = [token for token in self.document.tokens_in(self.region) if kind_of(token.key) == kind]
+        if not old and kind == "number":
+            old = [token for token in self.document.tokens_in(self.region) if kind_of(token.key) == "rating"]
+        for token in old[:50]:
+            at, was = self.document.index_at(token.start), self.document.text[token.start : token.end]
+            distance = min((abs(at - place) - 0.5 * (place > at) for place in shared), default=0)
+            end = token.start + was.index("/") if "/" in was and "/" not in text else token.end
+            cased = text.capitalize() if was.istitle() and kind in ("day", "month") else text
+            yield Guess(cost + min(0.35 * distance, 3), (Edit(token.start, end, cased),))
+
+    def alignments(self) -> Iterator[list[tuple[int, int]]]:
+        """Pairs of (word said, token of the input), around each of the likeliest places."""
+        anchors = [word.key for word in self.words if _is_content(word.key) and self._places(word.key)]
+        anchors = anchors or [word.key for word in self.words[:1] if word.key in PRONOUNS]
+        votes: Counter[int] = Counter()
+        for key in anchors:
+            places = self._places(key)
+            votes.update({at: 1000 // len(places) for at in places})
+        seen = []
+        for at, _ in votes.most_common(_PLACES):
+            if (pairs := self._align(at)) and pairs not in seen:
+                seen.append(pairs)
+                yield pairs
+
+    def _likeness(self, key: str, index: int) -> float:
+        old = self.document.key(index)
+        if stem(key) == stem(old) or (key in BE and old in LINKING):
+            return 2 if _is_content(key) else 0.8
+        return 1.5 if len(key) > 4 and key[0] == old[:1] and old in self.document.nearest(key) else 0
+
+    def _align(self, centre: int) -> list[tuple[int, int]]:
+        document = self.document
+        sentence = document.sentence_at(document.tokens[centre].start)
+        if any(word.key in ".!?" for word in self.words[:-1]):
+            part = document.part_at(sentence[0])
+            sentence = part.start, part.end
+        reach = _REACH + len(self.words)
+        window = range(
+            max(document.index_at(sentence[0]), centre - reach), min(document.index_at(sentence[1]), centre + reach)
+        )
+        chains: list[tuple[float, list[tuple[int, int]]]] = []
+        for said, word in enumerate(self.words):
+            for index in window:
+                if likeness := self._likeness(word.key, index):
+                    earlier = [
+                        (score - self._gap_cost(pairs[-1], (said, index)), pairs)
+                        for score, pairs in chains
+                        if pairs[-1][0] < said and pairs[-1][1] < index
+                    ]
+                    score, pairs = max([(0.0, []), *earlier], key=lambda chain: chain[0])
+                    chains.append((score + likeness + 0.01 * (index == centre), [*pairs, (said, index)]))
+            chains = sorted(chains, key=lambda chain: -chain[0])[:25]
+        return next((pairs for _, pairs in chains if any(index == centre for _, index in pairs)), [])
+
+    def _gap_cost(self, left: tuple[int, int], right: tuple[int, int]) -> float:
+        skipped = range(left[1] + 1, right[1])
+        extra = abs(len(skipped) - (right[0] - left[0] - 1))
+        return 0.12 * extra + 1.5 * sum(map(self._is_break, skipped))
+
+    def _is_break(self, index: int) -> bool:
+        key = self.document.key(index)
+        if key == "so":
+            return not can_be(self.document.key(index + 1), "ADJ")
+        return key in CONJUNCTIONS or key in ",;:.!?()—–-<…" or kind_of(key) == "emoji"
+
+    def read(self, pairs: list[tuple[int, int]]) -> Iterator[Guess]:
+        matched = {said for said, _ in pairs}
+        cost = 0.6 + 0.8 * sum(word.is_word for at, word in enumerate(self.words) if at not in matched)
+        cost += 1.5 * (not any(_is_content(self.words[said].key) for said in matched))
+        edits, omitted = [], []
+        for left, right in pairwise(pairs):
+            made, is_omission = self._between(left, right)
+            (omitted if is_omission else edits).extend(made)
+        first_said, first = pairs[0]
+        opening = [word.key for word in self.words[:first_said]]
+        if set(opening) <= _UNSPOKEN:
+            cost -= 0.7 * len(opening)
+        else:
+            edits.append(self._opening(first_said, first))
+            cost += 1
+        if pairs[-1][0] + 1 < len(self.words):
+            for extra, ending in self._endings(pairs):
+                yield Guess(cost + extra, (*edits, *ending))
+        elif edits or omitted:
+            yield Guess(cost, tuple(edits or omitted))
+        elif opening and opening[0] in PRONOUNS and len(pairs) > 1:
+            yield Guess(cost + 1.5, (self._opening(first_said, first),))
+
+    def _between(self, left: tuple[int, int], right: tuple[int, int]) -> tuple[list[Edit], bool]:
+        """The edit between two shared words, and whether it only drops words that the person left unsaid."""
+        new = [word.key for word in self.words[left[0] + 1 : right[0]]]
+        old = [self.document.key(index) for index in range(left[1] + 1, right[1])]
+        text = self._text(left[0] + 1, right[0])
+        if DO & {*new[-1:], *old[-1:], *new[-2:-1], *old[-2:-1]} and NEGATIONS & {*new, *old}:
+            return [self._replace(left[1] + 1, right[1] + 1, self._text(left[0] + 1, right[0] + 1))], False
+        if not new:
+            negations = [at for at, key in enumerate(old, left[1] + 1) if key in NEGATIONS]
+            if negations:
+                return [self._replace(at, at + 1, "") for at in negations], False
+            return [self._replace(left[1] + 1, right[1], "")] if old else [], True
+        if set(new) <= _UNSPOKEN and set(old) <= _UNSPOKEN and not PRONOUNS & set(new):
+            return [], False
+        if old and new[0] in NEGATED and old[0] in ("is", "are", "was", "were"):
+            text = " ".join([f"{old[0]}n't", *text.split()[1:]])
+        elif old and new[0] in BE and old[0] in ("isnt", "arent", "wasnt", "werent"):
+            text = " ".join([old[0][:-2], *text.split()[1:]])
+        return [self._replace(left[1] + 1, right[1], text)], False
+
+    def _opening(self, count: int, first: int) -> Edit:
+        """New words before the first shared one take the place of about as many of the input's."""
+        keys = [word.key for word in self.words[:count]]
+        skip = next((at for at, key in enumerate(keys) if key not in _UNSPOKEN), 0)
+        sentence = self.document.index_at(self.document.sentence_at(self.document.tokens[first].start)[0])
+        wanted, start = count - skip if set(keys) - _UNSPOKEN else 3, first
+        while start > sentence and first - start < wanted and not self._is_break(start - 1):
+            if skip and self.document.key(start - 1) in _UNSPOKEN and keys[-1] not in _UNSPOKEN:
+                break
+            start -= 1
+        at = self.document.tokens[first].start
+        text = self._text(skip, count)
+        return self._replace(start, first, text) if start < first else Edit(at, at, text, "before")
+
+    def _endings(self, pairs: list[tuple[int, int]]) -> Iterator[tuple[float, list[Edit]]]:
+        """New words after the last shared one take the place of the phrase that follows it."""
+        said, at = pairs[-1][0] + 1, pairs[-1][1] + 1
+        key, new = self.document.key, [word.key for word in self.words[said:]]
+        if new[0] in BE and len(new) > 1:
+            if key(at) in ("isnt", "arent", "wasnt", "werent"):
+                yield (
+                    0,
+                    [
+                        self._replace(
+                            at, self._phrase_end(at + 1, new), f"{key(at)[:-2]} {self._text(said + 1, len(self.words))}"
+                        )
+                    ],
+                )
+            elif key(at - 1) == "its":
+                yield 0, [self._replace(at, self._phrase_end(at, new), self._text(said + 1, len(self.words)))]
+            else:
+                yield from self._attributes(pairs, self._text(said + 1, len(self.words)), new[1:])
+            return
+        text, end = self._text(said, len(self.words)), self._phrase_end(at, new)
+        if len(new) == 2 and new[1] in ("it", "them", "him", "her") and can_be(key(at), "VERB"):
+            yield 0, [self._replace(at, at + 1, self._text(said, said + 1))]
+            return
+        linked = key(at - 1) in LINKING
+        yield (0 if linked else 0.8) + 1.5 * (end == at), [self._replace(at, end, text)]
+        # "Small and dirty": either of them may be meant, or both.
+        if linked and key(end) in ("and", "but", "or", ",") and not CONJUNCTIONS & set(new):
+            other = self._phrase_end(end + 1, new)
+            rest = [key(index) for index in range(end + 1, other)]
+            if rest and all(can_be(word, "ADJ") or word in DEGREES for word in rest):
+                yield 0, [self._replace(end + 1, other, text)]
+                yield 0, [self._replace(at, other, text)]
+        elif linked and CONJUNCTIONS & set(new) and key(end) == "and" and can_be(key(end + 1), "ADJ"):
+            yield -0.5, [self._replace(at, self._phrase_end(end + 1, new), text)]
+
+    def _phrase_end(self, start: int, new: list[str]) -> int:
+        document, end = self.document, start
+        limit = document.index_at(document.sentence_at(document.tokens[start - 1].start)[1])
+        while end < limit and not self._is_break(end):
+            key = document.key(end)
+            opens_another = key in PREPOSITIONS or key in ("that", "i", "we", "he", "she", "they")
+            if end > start and opens_another and key not in ("of", "than") and not PREPOSITIONS & set(new[1:]):
+                break
+            end += 1
+        return end
+
+    def _attributes(
+        self, pairs: list[tuple[int, int]], text: str, new: list[str]
+    ) -> Iterator[tuple[float, list[Edit]]]:
+        """As when "the food was awful" changes "great food"."""
+        if not can_be(new[-1], "ADJ") or new[0] in DETERMINERS:
+            return
+        key = self.document.key
+        noun = next((index for said, index in pairs if _is_content(self.words[said].key)), pairs[-1][1])
+        while can_be(key(noun - 1), "NOUN") and not can_be(key(noun - 1), "ADJ") and not can_be(key(noun - 1), "VERB"):
+            noun -= 1
+        at = noun
+        while can_be(key(at - 1), "ADJ") and noun - at < 3:
+            at -= 1
+            same_kind = kind_of(key(at)) == kind_of(new[-1])
+            yield -0.8 + 0.6 * (not same_kind), [self._replace(at, at + 1, text)]

@@ -1,0 +1,96 @@
+"""What the person said, as tokens: quotations made whole, typos in cue words mended, closing chat set aside."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import accumulate
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from explainers.whatif.cues import CLOSING
+from explainers.whatif.english import Token, is_known, tokens
+from explainers.whatif.phrases import QUOTED, VOCABULARY
+
+MAX_TOKENS = 60  # the middle of a longer message can only be text, so it is read as one token
+_LONGEST_CUE = 10
+_PAIRS = ['""', "“”", "””", '“"', "''", "‘’", "’’", "``", "«»", "‹›", "„“", "„”", "「」", "**"]
+_CLOSERS = {
+    opener: re.compile(rf"(?<!\s)[{ends}](?!\w)" if opener in "'‘’*" else f"[{ends}]")
+    for opener in {pair[0] for pair in _PAIRS}
+    for ends in ["".join(pair[1] for pair in _PAIRS if pair[0] == opener)]
+}
+_OPENER = re.compile(rf"(?<![\w*])[{''.join(_CLOSERS)}]|「")
+_ARROW = re.compile(r"[-=–—]{1,3}>|[→⇒➜⟶]|➡\ufe0f?")
+_SED = re.compile(r"\s*s/([^/]+)/([^/]*)/(g?)\s*")
+
+
+class Message:
+    def __init__(self, said: str, input_words: Container[str]) -> None:
+        if sed := _SED.fullmatch(said):
+            said = f"replace {'every' if sed[3] else ''} “{sed[1]}” with “{sed[2]}”"
+        self.said = said
+        self.shouted = said.isupper()
+        found = list(_tokens(said))
+        if len(found) > MAX_TOKENS:
+            half = MAX_TOKENS // 2
+            found[half:-half] = [Token(found[half].start, found[-half - 1].end, "…", True)]
+        self.tokens = found
+        self.cues = [_mended(token.key, input_words) for token in found]
+        self._line = "".join(f"{cue} " for cue in self.cues)
+        self._offsets = [0, *accumulate(len(cue) + 1 for cue in self.cues)]
+        self.end = next((at for at in range(1, len(found)) if self.match(CLOSING, at, len(found))), len(found))
+
+    def match(self, pattern: re.Pattern[str], start: int, end: int) -> re.Match[str] | None:
+        return pattern.fullmatch(self._line, self._offsets[start], self._offsets[end])
+
+    def group(self, match: re.Match[str], name: str) -> tuple[int, int]:
+        """The tokens that a named group matched."""
+        return self._offsets.index(match.start(name)), self._offsets.index(match.end(name))
+
+    def ends(self, pattern: re.Pattern[str], start: int) -> list[int]:
+        """Every place where a cue that begins at `start` can end."""
+        if not pattern.match(self._line, self._offsets[start]):
+            return []
+        last = min(start + _LONGEST_CUE, len(self.tokens))
+        return [end for end in range(start, last + 1) if self.match(pattern, start, end)]
+
+    def marks_after(self, end: int) -> str:
+        """The punctuation that closes the message, if it comes right after this token."""
+        rest = self.said[self.tokens[end - 1].end :].strip()
+        return rest if end >= self.end and not rest.strip(".!?,…") else ""
+
+    def is_quote(self, start: int, end: int) -> bool:
+        return end == start + 1 and self.cues[start] == QUOTED
+
+    def text(self, start: int, end: int) -> str:
+        """As typed; a lone quotation loses its marks."""
+        text = self.said[self.tokens[start].start : self.tokens[end - 1].end]
+        return text[1:-1].strip() if self.is_quote(start, end) else text
+
+
+def _tokens(said: str) -> Iterator[Token]:
+    position, unclosed = 0, set()
+    for opener in _OPENER.finditer(said):
+        if opener.start() < position or opener[0] in unclosed:
+            continue
+        if closer := _CLOSERS[opener[0]].search(said, opener.end()):
+            yield from _unquoted(said, position, opener.start())
+            yield Token(opener.start(), closer.end(), QUOTED, True)
+            position = closer.end()
+        else:
+            unclosed.add(opener[0])
+    yield from _unquoted(said, position, len(said))
+
+
+def _unquoted(said: str, start: int, end: int) -> Iterator[Token]:
+    text = _ARROW.sub(lambda arrow: "→".ljust(len(arrow[0])), said[start:end].replace(QUOTED, "\ufffd"))
+    return (token._replace(start=token.start + start, end=token.end + start) for token in tokens(text))
+
+
+def _mended(key: str, input_words: Container[str]) -> str:
+    if len(key) < 3 or not key.isalpha() or key in VOCABULARY or key in input_words or is_known(key):
+        return key
+    near = process.extract(key, VOCABULARY, scorer=OSA.distance, score_cutoff=1, limit=None)
+    # A short word is one slip away from too many others, unless two letters changed places.
+    likely = [word for word, _, _ in near if sorted(word) == sorted(key) or (len(key) > 3 and len(word) > 4)]
+    return min(likely, key=lambda word: (sorted(word) != sorted(key), -len(word), word), default=key)

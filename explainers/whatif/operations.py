@@ -1,0 +1,280 @@
+"""The meaning of each kind of clause that names its operation: replace, remove, insert, move and so on."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace as changed
+
+from explainers.text import Span
+from explainers.whatif.document import Document
+from explainers.whatif.english import (
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PRONOUNS,
+    can_be,
+    fold,
+    kind_of,
+    stem,
+    tokens,
+)
+from explainers.whatif.steps import Clause, New, Step, at_each, short
+from explainers.whatif.targets import Target
+from explainers.whatif.typography import Edit, starts_sentence
+
+Operation = Callable[[Clause], Iterator[Step]]
+_ENDS = ".!?…"
+
+
+def replace(clause: Clause) -> Iterator[Step]:
+    target, new = clause.targets[0], clause.new
+    # People tend to trade like for like: "a gem" for "a mess".
+    parallel = not new.quoted and len(new.keys) > 1 and fold(target.typed).split()[:1] == [new.keys[0]]
+    yield at_each(clause, target, lambda span: [replacement(clause, target, span)], -1.5 * parallel)
+
+
+def replace_in_context(clause: Clause) -> Iterator[Step]:
+    """As in "I loved the film instead of hated", where the new words repeat those around the target."""
+    target, document = clause.targets[0], clause.document
+    trimmed = {span: _without_context(document, span, clause.new) for span in target.spans[:20]}
+    shortest = min(trimmed.values(), key=lambda new: len(new.keys), default=clause.new)
+    if shortest != clause.new:
+        target = changed(target, spans=tuple(span for span, new in trimmed.items() if new == shortest))
+    elif len(target.spans) > 1 and not target.every:
+        target = _nearest_to_other_words(clause, target)
+    for step in replace(changed(clause, targets=[target], new=shortest)):
+        lopsided = 0 if shortest.quoted else 0.2 * abs(len(shortest.keys) - len(target.typed.split()))
+        yield changed(step, cost=step.cost + min(lopsided, 1) - 0.9 * (len(clause.new.keys) - len(shortest.keys)))
+
+
+def _nearest_to_other_words(clause: Clause, target: Target) -> Target:
+    """In "the view was poor instead of great", the "great" beside "view"."""
+    document = clause.document
+    said = {stem(token.key) for token in clause.message.tokens if token.key not in FUNCTION_WORDS and token.is_word}
+    said -= {stem(token.key) for token in tokens(target.typed)}
+    near = [
+        span
+        for span in target.spans[:20]
+        if any(stem(token.key) in said for token in document.tokens_in(document.clause_at(span[0])))
+    ]
+    return changed(target, spans=tuple(near)) if len(near) == 1 else target
+
+
+def _without_context(document: Document, span: Span, new: New) -> New:
+    words = tokens(new.text) if len(new.keys) < 30 and not new.quoted else []
+    first, last = 0, len(words)
+    before, after = document.index_at(span[0]), document.index_at(span[1])
+    for count in range(1, last):
+        if all(stem(words[at].key) == stem(document.key(before - count + at)) for at in range(count)):
+            first = count
+    for count in range(1, len(words) - first):
+        if all(words[len(words) - count + at].key == document.key(after + at) for at in range(count)):
+            last = len(words) - count
+    if (first, last) == (0, len(words)):
+        return new
+    text = new.text[words[first].start : words[last - 1].end]
+    return changed(new, text=text, keys=tuple(word.key for word in words[first:last]))
+
+
+def replacement(clause: Clause, target: Target, span: Span) -> Edit:
+    document, new = clause.document, clause.new
+    (start, end), text, inside = span, new.text, document.tokens_in(span)
+    if not text:
+        return _removal(document, target, span)
+    old = document.text[start:end]
+    if target.kind in ("sentence", "field", "item", "range"):
+        text += new.closing if text[-1] not in _ENDS and (old[-1:] in _ENDS or target.kind == "field") else ""
+        end -= len(old) - len(old.rstrip(_ENDS)) if text[-1].isalnum() and target.kind != "field" else 0
+        return Edit(start, end, text, "exact" if target.kind == "field" else "replace")
+    if len(text) > 1 and text[-1] in ".,?" and text[-2].isalnum() and old[-1:].isalnum() and "." not in text[:-1]:
+        # A mark inside the closing quote is the message's own, unless the input could use one there.
+        text = text[:-1] if text[-1] != "," and document.text[end : end + 1].strip("\n") else text
+    if not new.quoted and len(inside) > 1 and inside[0].key in DETERMINERS and _is_bare(new, document, inside[-1].end):
+        start = inside[1].start  # "the waiter" → "waitress" keeps its "the"
+    elif not new.quoted and len(new.keys) > 1 and new.keys[0] in ("a", "an", "the"):
+        before = document.index_at(start) - 1
+        if inside and inside[0].key not in DETERMINERS and document.key(before) in DETERMINERS:
+            text = text.split(maxsplit=1)[1]
+    old = document.text[start:end]
+    if target.kind == "thing" or kind_of(fold(old)) == "rating":
+        start, end = _figure_in(old, start, text) or (start, end)
+    if old.istitle() and target.typed.islower() and text.islower() and not starts_sentence(document.text, start):
+        text = text.title() if old != "I" and not old.startswith(("I'", "I’", "I ")) else text
+    return Edit(start, end, text)
+
+
+def _is_bare(new: New, document: Document, end: int) -> bool:
+    first = new.keys[0]
+    modifies = can_be(document.key(document.index_at(end)), "NOUN") and can_be(first, "ADJ")
+    is_common = new.text[0].islower() and first not in FUNCTION_WORDS and not kind_of(first)
+    return is_common and (modifies or can_be(new.keys[-1], "NOUN")) and not first.endswith(("one", "body", "thing"))
+
+
+def _figure_in(old: str, start: int, new: str) -> Span | None:
+    """A bare number changes only the 3 of "3/10" or "$3"."""
+    figure = next((token for token in tokens(old.replace("/", " ")) if kind_of(token.key) == "number"), None)
+    return (start + figure.start, start + figure.end) if figure and kind_of(fold(new)) == "number" else None
+
+
+def remove(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0]
+    if target.kind == "field" and target.typed.lower() in ("it", "this", "that") and clause.last_spot:
+        target = Target((clause.last_spot,), "")
+    yield at_each(clause, target, lambda span: [_removal(clause.document, target, span)])
+
+
+def _removal(document: Document, target: Target, span: Span) -> Edit:
+    start, end = span
+    inside, following = document.tokens_in(span), document.key(document.index_at(end))
+    if target.kind == "range" and document.text[end - 1] in _ENDS and not starts_sentence(document.text, start):
+        end = start + len(document.text[start:end].rstrip(_ENDS))
+    elif len(inside) == 2 and inside[0].key == "the" and not target.mentioned:
+        modifies = can_be(inside[1].key, "ADJ") or can_be(inside[1].key, "ADV")
+        start = inside[1].start if modifies and (can_be(following, "NOUN") or can_be(following, "ADJ")) else start
+    return Edit(start, end, "", "clause" if target.kind == "clause" else "replace")
+
+
+def keep_only(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0]
+    if target.spans and target.kind != "field":
+        kept = changed(target, every=False)
+        yield at_each(clause, kept, lambda span: _all_but(clause.document, span, target.kind != "words"))
+
+
+def _all_but(document: Document, span: Span, with_ending: bool) -> list[Edit]:
+    part = document.part_at(span[0])
+    ending = len(document.text[span[1] : part.end]) - len(document.text[span[1] : part.end].rstrip(_ENDS))
+    last = part.end - (ending if with_ending and document.text[span[1] - 1].isalnum() else 0)
+    return [Edit(part.start, span[0], "")] * (span[0] > part.start) + [Edit(span[1], last, "", "exact")]
+
+
+def stop_after(clause: Clause) -> Iterator[Step]:
+    document = clause.document
+    yield at_each(
+        clause, clause.targets[0], lambda span: _all_but(document, (document.part_at(span[0]).start, span[1]), True)
+    )
+
+
+def start_at(clause: Clause) -> Iterator[Step]:
+    yield at_each(clause, clause.targets[0], lambda span: [Edit(clause.document.part_at(span[0]).start, span[0], "")])
+
+
+def _inserted(clause: Clause, between_sentences: bool) -> str:
+    new = clause.new
+    whole_sentence = between_sentences and (new.text[0].isupper() or new.closing == "!") and new.text[-1] not in _ENDS
+    return new.text + new.closing * whole_sentence
+
+
+def insert_before(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0]
+    text = _inserted(clause, target.kind in ("sentence", "field"))
+    yield at_each(clause, target, lambda span: [Edit(at := _after_article(clause, target, span), at, text, "before")])
+
+
+def _after_article(clause: Clause, target: Target, span: Span) -> int:
+    """Putting "young" before "the waiter" gives "the young waiter"."""
+    inside, keys = clause.document.tokens_in(span), clause.new.keys
+    describes = len(keys) == 1 and can_be(keys[0], "ADJ") and not keys[0].endswith("ly")
+    has_article = target.kind == "words" and not target.mentioned and len(inside) > 1 and inside[0].key == "the"
+    return inside[1].start if has_article and (describes or keys[0] in ("very", "really")) else span[0]
+
+
+def insert_after(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0]
+    text = _inserted(clause, target.kind in ("sentence", "field"))
+    yield at_each(clause, target, lambda span: [Edit(span[1], span[1], text, "after")])
+
+
+def insert_between(clause: Clause) -> Iterator[Step]:
+    left, right = clause.targets
+    starts, document = {clause.document.word_from(span[0]) for span in right.spans}, clause.document
+    spans = tuple(span for span in left.spans if document.word_from(span[1]) in starts)
+    yield from insert_after(changed(clause, targets=[changed(left, spans=spans, typed=f"{left.typed} {right.typed}")]))
+
+
+def prepend(clause: Clause) -> Iterator[Step]:
+    at = clause.home[0]
+    yield Step(0, ((Edit(at, at, _inserted(clause, True), "before"),),))
+
+
+def append(clause: Clause) -> Iterator[Step]:
+    document, at = clause.document, clause.home[1]
+    field = document.part_at(at).field
+    if field == document.task.field_of_kind("choices") and clause.home == document.span_of(field):
+        yield from add_item(clause)
+        return
+    inside_sentence = at < document.part_at(at).end and clause.new.text[0].islower()
+    at = len(document.text[:at].rstrip(_ENDS)) if inside_sentence else at
+    yield Step(0, ((Edit(at, at, _inserted(clause, True), "after"),),))
+
+
+def add_somewhere(clause: Clause) -> Iterator[Step]:
+    """No place was named. A sentence goes at the end; for a lone word the place matters."""
+    keys, document = clause.new.keys, clause.document
+    modifier = len(keys) == 1 and (keys[0] in ("not", "very", "never", "so", "too") or keys[0].endswith("ly"))
+    if not modifier:
+        yield from append(clause)
+        return
+    inside = document.tokens_in(clause.home)
+    spots = [token.end for token in inside if token.key in AUXILIARIES] or [
+        token.end for token in inside if token.key in PRONOUNS
+    ]
+    ways = tuple((Edit(at, at, clause.new.text, "after"),) for at in [*spots[:4], clause.home[1]])
+    yield Step(0, ways[:1]) if len(spots) == 1 else Step(0, ways, f"Where should “{short(clause.new.text)}” go?")
+
+
+def add_to(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0]
+    if target.kind in ("field", "sentence", "item") and len(target.spans) == 1:
+        yield from add_somewhere(changed(clause, region=target.spans[0]))
+    elif target.spans:
+        yield from (insert_before if clause.new.text[0].isalnum() else insert_after)(clause)
+
+
+def add_item(clause: Clause) -> Iterator[Step]:
+    task = clause.document.task
+    field = task.field_of_kind("choices") or task.field_of_kind("documents")
+    if field and field in clause.document.input:
+        at = clause.document.last_part(field).end
+        yield Step(0, ((Edit(at, at, clause.new.text, "item"),),))
+
+
+def exchange(clause: Clause) -> Iterator[Step]:
+    first, second = clause.targets
+    text = clause.document.text
+    if len(first.spans) == len(second.spans) == 1:
+        one, other = first.spans[0], second.spans[0]
+        edits = (
+            Edit(*here, _mid_sentence(text, there) if first.kind == "words" else text[there[0] : there[1]])
+            for here, there in ((one, other), (other, one))
+        )
+        yield Step(0, (tuple(edits),))
+    else:
+        unsure = first if len(first.spans) != 1 else second
+        yield Step(0.5, question=f"I can’t tell which “{short(unsure.typed)}” you mean. Can you quote more of it?")
+
+
+def _mid_sentence(text: str, span: Span) -> str:
+    words = text[span[0] : span[1]]
+    first = tokens(words)[0].key
+    common = starts_sentence(text, span[0]) and not words.startswith(("I ", "I'")) and first != "i"
+    is_name = not (first in FUNCTION_WORDS or can_be(first, "ADJ") or can_be(first, "VERB") or can_be(first, "ADV"))
+    return words[0].lower() + words[1:] if common and not is_name and not words[1:2].isupper() else words
+
+
+def moved(put: Operation) -> Operation:
+    def move(clause: Clause) -> Iterator[Step]:
+        target, text = clause.targets[0], clause.document.text
+        if len(target.spans) == 1 and target.kind != "field":
+            span = target.spans[0]
+            words = text[span[0] : span[1]] if target.kind == "sentence" else _mid_sentence(text, span)
+            for step in put(changed(clause, targets=clause.targets[1:], new=New(words, ("",), quoted=True))):
+                yield changed(step, ways=tuple((*way, Edit(*span, "")) for way in step.ways))
+
+    return move
+
+
+def transformed(transform: Callable[[str], str]) -> Operation:
+    def operation(clause: Clause) -> Iterator[Step]:
+        text, target = clause.document.text, (clause.targets or [Target((clause.home,), "")])[0]
+        yield at_each(clause, target, lambda span: [Edit(*span, transform(text[span[0] : span[1]]), "exact")])
+
+    return operation

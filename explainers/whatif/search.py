@@ -1,0 +1,253 @@
+"""Finds the cheapest readings of a message: a chain of clauses, with only chat left over."""
+
+from collections.abc import Iterator
+from dataclasses import replace as changed
+from functools import cache
+from typing import NamedTuple
+
+from explainers.text import Span
+from explainers.whatif import cues, operations, suppositions
+from explainers.whatif.document import Document
+from explainers.whatif.english import FUNCTION_WORDS, NEGATIONS, number_in, tokens
+from explainers.whatif.frames import FRAMES, Frame
+from explainers.whatif.message import Message
+from explainers.whatif.phrases import ANY, QUOTED, phrase
+from explainers.whatif.steps import Clause, New, Step
+from explainers.whatif.targets import NTH, Target, Targets, position_named
+from explainers.whatif.units import NAMED_MARKS
+
+_BEAM = 4
+_LONGEST_MISSING = 8
+_IN = phrase("(in|from|within|inside|of|for)")
+_OF_IT = phrase(f"(in|from|of|to) {cues.IT}")
+_EVERYWHERE = phrase(f"(,|\\()? {cues.EVERYWHERE} \\)?")
+_WHICH = phrase(f"(,|\\()? (but? (only|just))? the? (?P<nth>{NTH}) (time|one|occurrence|instance) only? \\)?")
+# New material that holds one of these has probably swallowed a cue.
+_SWALLOWED = phrase(
+    f"{ANY}* ((and|,|;|then|also|but) (also|then|i|we)? ({cues.REMOVE}|{cues.REPLACE}|{cues.ADD}|make~|{cues.TAKE}) {ANY}+"
+    f"|{cues.INSTEAD_OF} {ANY}+|→ {ANY}*|{cues.EVERYWHERE}|{QUOTED} {ANY}+|{ANY} {QUOTED}|(what|how) (if|about) {ANY}*)"
+)
+_OPERATION_FIRST = phrase(f"(i|we|you)? {cues.OPERATION} {ANY}*")
+_OPERATION = phrase(cues.OPERATION)
+_LIST_JOINT = phrase("(,|and|or|&|, and|and also|plus|as well as)")
+
+
+class Reading(NamedTuple):
+    cost: float
+    steps: tuple[Step, ...]
+
+
+class _Filled(NamedTuple):
+    end: int
+    cost: float
+    targets: tuple[tuple[Target, ...], ...] = ()  # per slot; a list gives several
+    new: New | None = None
+
+
+class _Scope(NamedTuple):
+    """Words beside a clause that narrow it: "in the premise", "everywhere", "the second time"."""
+
+    end: int
+    cost: float = 0
+    region: Span | None = None
+    every: bool = False
+    nth: int | None = None
+
+
+class Search:
+    def __init__(self, message: Message, document: Document, labels: set[str], last_spot: Span | None) -> None:
+        self._message, self._document, self._labels = message, document, labels
+        self._clause = Clause(message, document, last_spot)
+        self._targets = Targets(message, document)
+        self._ends = cache(message.ends)
+        self._new = cache(self._new_material)
+        self._swallowing = cache(self._swallowing_cost)
+        self._scopes_after = cache(self._trailing_scopes)
+        self._lists = cache(self._target_lists)
+
+    def readings(self) -> list[Reading]:
+        message = self._message
+        size = len(message.tokens)
+        ready: list[list[Reading]] = [[] for _ in range(size + 1)]  # readings after which a clause may start
+        for at, cost in enumerate(self._lead_costs()):
+            ready[at].append(Reading(cost, ()))
+        finished: list[Reading] = []
+        for start in range(message.end):
+            earlier = sorted(ready[start], key=lambda reading: reading.cost)[:_BEAM]
+            bound = min((reading.cost for reading in finished), default=99) + 3
+            if not earlier or earlier[0].cost > bound:
+                continue
+            for end, steps, open_ended in self._clauses(start):
+                cost = sum(step.cost for step in steps)
+                for reading in earlier:
+                    # A bare statement is a poor way to go on after a command.
+                    chain = Reading(reading.cost + cost + 0.3 * bool(reading.steps), (*reading.steps, *steps))
+                    if end >= message.end or not open_ended:
+                        rest = sum(self._skip_cost(at, 2.5) for at in range(end, message.end))
+                        finished.append(chain._replace(cost=chain.cost + rest))
+                    if end < message.end and message.cues[end] in cues.JOINERS:
+                        skipped = 0.0
+                        for at in range(end + 1, min(end + 6, message.end)):
+                            ready[at].append(chain._replace(cost=chain.cost + skipped))
+                            skipped += self._skip_cost(at, 2.5)
+        return sorted(finished, key=lambda reading: reading.cost)
+
+    def _skip_cost(self, at: int, stranger: float) -> float:
+        cue = self._message.cues[at]
+        if cue in (QUOTED, "…") or self._message.match(_OPERATION, at, at + 1):
+            return 6
+        if cue in self._document.vocabulary and cue not in FUNCTION_WORDS:
+            return 0.4 if cue in cues.CHAT else 3
+        if cue in cues.CHAT or cue in self._labels:
+            return 0.06
+        return 4 if cue in NEGATIONS or number_in(cue) else stranger
+
+    def _lead_costs(self) -> list[float]:
+        """What it costs to take everything before each token as chat."""
+        costs, asking = [0.0], 0.0
+        for at, cue in enumerate(self._message.cues[: self._message.end]):
+            alone = self._skip_cost(at, 1.3)
+            # "Would the answer change if …": a way of asking can hold any words, short of a command.
+            is_command = alone == 6 and not (cue.startswith(("chang", "switch", "drop")) and at > 1)
+            asking += 6 if is_command else min(alone, 0.1 if alone != 3 else 0.7)
+            marks = not self._message.tokens[at].is_word
+            costs.append(min(costs[-1] + alone, asking + 1.2 * marks if cue in cues.SUPPOSE else 99))
+        return costs
+
+    def _clauses(self, start: int) -> Iterator[tuple[int, list[Step], bool]]:
+        """Each clause that can start here: its end, its steps, and whether it ends in unquoted new material."""
+        for before in self._leading_scopes(start):
+            for frame in FRAMES:
+                for filled in self._fill(frame.parts, _Filled(before.end, frame.cost + before.cost), before.region):
+                    ends_in_new = filled.new is not None and not filled.new.quoted and frame.parts[-1] == "<N>"
+                    for after in self._scopes_after(filled.end):
+                        open_ended = ends_in_new and after.end == filled.end
+                        if open_ended and not self._may_end(after.end):
+                            continue
+                        scope = after._replace(region=after.region or before.region)
+                        for steps in self._steps(frame, filled, scope):
+                            yield after.end, steps, open_ended
+
+    def _may_end(self, at: int) -> bool:
+        return at >= self._message.end or self._message.cues[at] in cues.JOINERS
+
+    def _steps(self, frame: Frame, filled: _Filled, scope: _Scope) -> Iterator[list[Step]]:
+        cost = filled.cost + scope.cost
+        slots = [[self._narrowed(target, scope) for target in slot] for slot in filled.targets]
+        if any(
+            old.spans and not new.spans
+            for a, b in zip(filled.targets, slots, strict=True)
+            for old, new in zip(a, b, strict=True)
+        ):
+            cost += 4
+        if not slots and (scope.every or scope.nth):
+            return
+        clause = changed(self._clause, new=filled.new or self._clause.new, region=scope.region)
+        if filled.new and not filled.new.text and frame.operation not in (operations.replace, suppositions.becomes):
+            return
+        if self._describes(filled) and frame.operation is not suppositions.supposed:
+            yield [Step(cost - 0.5 - (filled.new.cost if filled.new else 0) / 2, describes=clause.home)]
+        elif slots and len(slots[0]) > 1:
+            each = [next(frame.operation(changed(clause, targets=[target]))) for target in slots[0]]
+            yield [changed(each[0], cost=each[0].cost + cost), *each[1:]]
+        else:
+            for step in frame.operation(changed(clause, targets=[slot[0] for slot in slots])):
+                yield [changed(step, cost=step.cost + cost)]
+
+    def _describes(self, filled: _Filled) -> bool:
+        missing = [target for slot in filled.targets for target in slot if not target.spans]
+        if missing:
+            typed = tuple(token.key for token in tokens(missing[0].typed))
+            return not missing[0].mentioned and suppositions.is_description(typed)
+        return filled.new is not None and not filled.new.quoted and suppositions.is_description(filled.new.keys)
+
+    @staticmethod
+    def _narrowed(target: Target, scope: _Scope) -> Target:
+        if scope.region and target.kind == "field" and target.cost > 0:
+            return changed(target, spans=(scope.region,))
+        target = target.inside(scope.region) if scope.region else target
+        target = target.nth(scope.nth) if scope.nth else target
+        return changed(target, every=True) if scope.every else target
+
+    def _regions(self, start: int) -> Iterator[tuple[int, Target]]:
+        for end in range(start + 1, min(start + 8, self._message.end) + 1):
+            if (target := self._targets.at(start, end)) and len(target.spans) == 1 and target.kind != "thing":
+                if target.kind != "words" or target.mentioned or end - start > 1:
+                    yield end, target
+
+    def _leading_scopes(self, start: int) -> Iterator[_Scope]:
+        yield _Scope(start)
+        for first in (start, *self._ends(_IN, start)):
+            for end, target in self._regions(first):
+                if target.kind in ("field", "item", "sentence") or (first > start and target.mentioned):
+                    marked = end < self._message.end and self._message.cues[end] in ",:"
+                    if target.kind != "field" or target.cost < 0:
+                        yield _Scope(end + marked, target.cost + 0.2 + 0.3 * (first == start), target.spans[0])
+
+    def _trailing_scopes(self, start: int) -> list[_Scope]:
+        found = [_Scope(start), *(_Scope(end, 0.1) for end in self._ends(_OF_IT, start))]
+        found += [_Scope(end, every=True) for end in self._ends(_EVERYWHERE, start)]
+        for end in self._ends(_WHICH, start):
+            if match := self._message.match(_WHICH, start, end):
+                found.append(_Scope(end, nth=position_named(match["nth"])))
+        for first in self._ends(_IN, start):
+            found += [_Scope(end, target.cost + 0.5, target.spans[0]) for end, target in self._regions(first)]
+        return found
+
+    def _fill(self, parts: tuple, so_far: _Filled, home: Span | None) -> Iterator[_Filled]:
+        if not parts:
+            yield so_far
+            return
+        part, rest, start = parts[0], parts[1:], so_far.end
+        if not isinstance(part, str):
+            for end in self._ends(part, start):
+                yield from self._fill(rest, so_far._replace(end=end), home)
+            return
+        for end in range(start + 1, self._message.end + 1):
+            if rest and not isinstance(rest[0], str) and not self._ends(rest[0], end):
+                continue
+            if part == "<N>":
+                new = self._new(start, end)
+                cost = so_far.cost + new.cost + self._swallowing(start, end)
+                yield from self._fill(rest, so_far._replace(end=end, cost=cost, new=new), home)
+                continue
+            for targets in self._lists(start, end, home, part == "<L>"):
+                cost = so_far.cost + sum(target.cost + 0.4 for target in targets) - 0.4
+                if cost < 12:
+                    yield from self._fill(rest, _Filled(end, cost, (*so_far.targets, targets), so_far.new), home)
+
+    def _target_lists(self, start: int, end: int, home: Span | None, several: bool) -> list[tuple[Target, ...]]:
+        found: list[tuple[Target, ...]] = []
+        if target := self._targets.at(start, end, home):
+            found.append((target,))
+        elif end - start <= _LONGEST_MISSING and self._message.tokens[start].is_word:
+            missing = self._targets.missing(start, end)
+            found.append((changed(missing, cost=missing.cost + self._swallowing(start, end)),))
+        for cut in range(start + 1, end - 1) if several else ():
+            for after in self._ends(_LIST_JOINT, cut):
+                if after < end and (head := self._lists(start, cut, home, False)):
+                    found += [(*head[0], *tail) for tail in self._lists(after, end, home, True)]
+        return sorted(found, key=lambda targets: sum(target.cost + 0.4 for target in targets))[:1]
+
+    def _swallowing_cost(self, start: int, end: int) -> float:
+        """The cost of taking words that look like cues as plain text."""
+        message = self._message
+        cost = 4 * bool(message.match(_SWALLOWED, start, end)) + 5 * bool(message.match(_OPERATION_FIRST, start, end))
+        return cost + 2 * (message.cues[start] in ",:;" and end - start > 1)
+
+    def _new_material(self, start: int, end: int) -> New:
+        message = self._message
+        text = message.text(start, end)
+        if message.is_quote(start, end):
+            keys = tuple(token.key for token in tokens(text[:2000])) or ("",)
+            return New(text.lower() if message.shouted else text, keys, quoted=True)
+        for pattern, mark in NAMED_MARKS:
+            if match := message.match(pattern, start, end):
+                count = min(number_in((match["count"] or "1").strip()) or 1, 20)
+                return New(mark * count, (mark,), 0.2, quoted=True)
+        keys = tuple(token.key for token in message.tokens[start:end])
+        cost = sum(1 if token.is_word else 0.3 for token in message.tokens[start:end])
+        closing = message.marks_after(end)
+        if closing == "," and end >= message.end and end == len(message.tokens) - 1:
+            text, closing = text + ",", ""
+        return New(text.lower() if message.shouted else text, keys, cost, closing=closing.strip(",?"))

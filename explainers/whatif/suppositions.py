@@ -1,0 +1,181 @@
+"""The meaning of clauses that name no operation: "dull was fun", "it said …", "it were more polite"."""
+
+from collections.abc import Iterator
+from dataclasses import replace as changed
+
+from explainers.text import Span
+from explainers.whatif import operations
+from explainers.whatif.english import (
+    AUXILIARIES,
+    DEGREES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    LINKING,
+    NEGATIONS,
+    PRONOUNS,
+    can_be,
+    is_comparative,
+    kind_of,
+    stem,
+    word_set,
+)
+from explainers.whatif.implied import guesses
+from explainers.whatif.phrases import ANY, phrase
+from explainers.whatif.steps import MAX_OPTIONS, Clause, Step, short
+from explainers.whatif.targets import Target
+from explainers.whatif.typography import Edit
+from explainers.whatif.units import within
+
+_CLOSE = 0.3  # guesses that differ by less are both offered
+_STYLES = word_set(
+    "formal informal polite impolite rude sarcastic ironic casual angry enthusiastic professional neutral positive"
+    " negative concise brief verbose poetic passive active aggressive emotional objective subjective vague specific"
+    " simple grammatical ungrammatical misspelt misspelled harsh gentle friendly funny serious childish wordy"
+)
+_ABOUT_WRITING = word_set(
+    "tone style wording language grammar spelling typo typos tense voice slang sarcasm irony reviewer author writer"
+    " written sound sounded sounds phrased worded translate translated paraphrase paraphrased rewrite rewritten"
+    " rephrase rephrased reword reworded shorten shortened summarise summarize summarised summarized simplify soften"
+    " tone exaggerate negate negated expand lengthen french spanish german italian chinese japanese english opposite"
+    " synonym synonyms antonym antonyms adjectives adverbs verbs nouns names pronouns swearing profanity insults"
+    " compliment compliments praise complaint complaints criticism negativity positivity gender genders detail details"
+)
+_DESCRIPTION = phrase(
+    f"(something|anything) {ANY}+|(a|an|some|its|the|another|more|one) {ANY}* (synonym~|antonym~|opposite|word~|sentence~"
+    f"|line|phrase|adjective~|compliment~|praise|complaint~|criticism|detail~|typo~|remark|comment|note|apology|joke"
+    f"|sarcasm|disclaimer|mention|context) ((about|on|that|of|for|praising|like|which) {ANY}+)?"
+    f"|(all|any)? the? {ANY}? (adjectives|adverbs|verbs|nouns|names|pronouns|words|parts|bits|stuff|sarcasm|typos"
+    "|negativity|swearing|profanity|insults|complaints|criticism|praise|slang|synonyms|spelling|grammar|tone|wording|style)"
+)
+
+
+def is_description(keys: tuple[str, ...]) -> bool:
+    """Whether words describe a text ("something nicer") rather than give it."""
+    return len(keys) < 16 and bool(_DESCRIPTION.fullmatch("".join(f"{key} " for key in keys)))
+
+
+def described(clause: Clause) -> Iterator[Step]:
+    target = clause.targets[0] if clause.targets else None
+    yield Step(0, describes=target.spans[0] if target and target.spans else clause.home)
+
+
+def _is_style(keys: tuple[str, ...]) -> bool:
+    core = [key for key in keys if key not in ("a", "bit", "little", "lot", "much", "slightly", "way", "even", "very")]
+    if not core or len(core) > 12:
+        return False
+    graded = core[0] in ("more", "less") or is_comparative(core[0]) or core[0] in ("better", "worse")
+    return (
+        graded or core[0] in _STYLES or bool(_ABOUT_WRITING & set(core)) or core in (["question"], ["short"], ["long"])
+    )
+
+
+def becomes(clause: Clause) -> Iterator[Step]:
+    """Is "X was Y" about the word X, or about the thing?"""
+    target, new, document = clause.targets[0], clause.new, clause.document
+    if not new.text:
+        yield from operations.remove(clause)
+    elif target.kind in ("field", "sentence", "clause") and not new.quoted and _is_style(new.keys):
+        yield Step(0.4 - new.cost, describes=(target.spans or [clause.home])[0])
+    elif target.kind == "field":
+        yield from version(changed(clause, region=target.spans[0] if target.spans else None), named=target.cost < 0)
+    elif target.mentioned or new.quoted or target.kind != "words":
+        yield from operations.replace(clause)
+    elif not target.spans:
+        if not set(target.typed.lower().split()) <= FUNCTION_WORDS:
+            yield from operations.replace(clause)
+    else:
+        inside = document.tokens_in(target.spans[0])
+        head, after = inside[-1].key if inside else "", document.index_at(target.spans[0][1])
+        yield from (
+            changed(step, cost=step.cost + _unlike(head, new.keys, document.key(after), document.key(after + 1)))
+            for step in operations.replace(clause)
+        )
+
+
+def _unlike(old: str, new: tuple[str, ...], following: str, then: str) -> float:
+    """How badly the new words would fit in the old word's place."""
+    is_noun_phrase = new[0] in DETERMINERS and len(new) > 1
+    if old in PRONOUNS:
+        return 0 if new[0] in PRONOUNS else 6
+    if kind_of(old) or old in FUNCTION_WORDS:
+        return 0
+    if can_be(old, "NOUN") and following in LINKING:
+        if is_noun_phrase:
+            # "The woman was a man", but "the plot was a mess" may be about the plot.
+            return 3 if then in DETERMINERS else 0.3 * can_be(then, "ADJ") * (not then.endswith("ing"))
+        return 0 if can_be(new[-1], "NOUN") and not can_be(new[-1], "ADJ") and len(new) == 1 else 6
+    if is_noun_phrase:
+        return 0
+    content = [key for key in new if key not in DEGREES | NEGATIONS] or list(new)
+    if can_be(old, "NOUN") and not can_be(old, "ADJ") and (can_be(content[0], "ADJ") or content[0] in FUNCTION_WORDS):
+        return 0.8 if can_be(content[-1], "NOUN") and len(content) > 1 else 6
+    alike = any(can_be(old, part) and can_be(content[-1], part) for part in ("NOUN", "ADJ", "VERB", "ADV"))
+    return 0.3 if alike else 2
+
+
+def _implied(clause: Clause) -> Step | None:
+    document, text = clause.document, clause.new.text
+    found = guesses(document, text, clause.home)
+    if not clause.region and len(document.input) > 1:
+        elsewhere = guesses(document, text, (0, len(document.text)))
+        found = sorted([*found, *(guess._replace(cost=guess.cost + 1) for guess in elsewhere)])
+    if not found:
+        return None
+    ways = tuple(dict.fromkeys(guess.edits for guess in found if guess.cost < found[0].cost + _CLOSE))
+    return Step(found[0].cost - clause.new.cost, ways[:MAX_OPTIONS], "Which do you mean?" if len(ways) > 1 else None)
+
+
+def version(clause: Clause, named: bool = False) -> Iterator[Step]:
+    """As in "what if it said …": a whole new text, or new words for a part that has to be found."""
+    document, new, home = clause.document, clause.new, clause.home
+    old = {stem(token.key) for token in document.tokens_in(home) if token.is_word}
+    whole = (operations.replacement(clause, Target((home,), "", kind="field"), home),)
+    count, sentences = sum(key[:1].isalnum() for key in new.keys), len(within(document.sentences, home))
+    announced = clause.message.said[: max(0, clause.message.said.find(new.text))].rstrip(" \n\"“'‘").endswith(":")
+    written_out = count > 2 and new.text[0].isupper() and (new.quoted or bool(new.closing) or "." in new.text)
+    has_verb = any(key in AUXILIARIES | PRONOUNS or can_be(key, "VERB") for key in new.keys[1:] + new.keys[:1])
+    covers = len(old & {stem(key) for key in new.keys}) >= 0.6 * len(old)
+    part = _implied(clause)
+    if (
+        "…" in new.keys
+        or announced
+        or written_out
+        or (count > 2 and (named or covers or (sentences == 1 and new.quoted)))
+    ):
+        yield Step(0.3 - 0.75 * new.cost - 2 * announced, (whole,))
+    elif part and part.cost + new.cost < 0.8 * count + 0.7:
+        yield changed(part, cost=part.cost + 0.1)
+    elif clause.last_spot and count < 3:
+        yield from operations.replace(changed(clause, targets=[Target((clause.last_spot,), "")]))
+    elif count > 2 and has_verb and new.quoted:
+        yield Step(0.3, (whole,))
+    else:
+        ways = (*_likely_places(clause)[: MAX_OPTIONS - 2], whole, *next(operations.append(clause)).ways)
+        yield Step(1.5, ways, f"Where should “{short(new.text)}” go?")
+
+
+def _likely_places(clause: Clause) -> list[tuple[Edit, ...]]:
+    if len(clause.new.keys) > 2 or not can_be(clause.new.keys[-1], "ADJ"):
+        return []
+    adjectives: list[Span] = [token[:2] for token in clause.document.tokens_in(clause.home) if can_be(token.key, "ADJ")]
+    return [(Edit(*span, clause.new.text),) for span in adjectives[:MAX_OPTIONS]]
+
+
+def supposed(clause: Clause) -> Iterator[Step]:
+    """A bare statement, which has only the input to go by."""
+    new, document = clause.new, clause.document
+    if new.quoted or "…" in new.keys:
+        yield from version(clause)
+        return
+    content = [key for key in new.keys if key not in FUNCTION_WORDS and key[:1].isalnum()]
+    if _ABOUT_WRITING & set(content) - document.vocabulary:
+        yield Step(2.2 - new.cost, describes=clause.home)
+    if step := _implied(clause):
+        yield step
+    if clause.last_spot and content and len(new.keys) < 3 and not document.vocabulary & set(content):
+        for step in operations.replace(changed(clause, targets=[Target((clause.last_spot,), "")])):
+            yield changed(step, cost=step.cost + 0.5)
+    elif content and len(new.keys) < 3 and _is_style(new.keys):
+        yield Step(1, describes=clause.home)
+    elif content and len(new.keys) > 2 and new.keys[0] in PRONOUNS:
+        yield Step(3, describes=clause.home)
