@@ -1,0 +1,86 @@
+"""Greetings, help, and messages that the bot cannot place."""
+
+from actions import buttons, phrasing
+from actions.buttons import button
+from actions.chat import Chat
+from actions.handlers.inputs import invitation
+from actions.memory import Request
+from explainers.tasks import Question
+
+_WAYS_TO_ASK: dict[Question, str] = {
+    "why": "“Why?” or “Why not …?” marks the words behind the answer.",
+    "how_to_change": "“How do I change it?” finds a small edit that changes the answer.",
+    "what_if": "“What if I replace … with …?” tries a change of your own.",
+    "confidence": "“How sure are you?” gives the probabilities.",
+    "about_model": "“What model is this?” describes it.",
+}
+_ABILITIES: dict[Question, str] = {
+    "why": "why it gave its answer",
+    "how_to_change": "how to change that answer",
+    "what_if": "what it would say to a different text",
+}
+
+
+def _purpose(chat: Chat) -> str:
+    can = [ability for question, ability in _ABILITIES.items() if question in chat.task.questions]
+    return "I put your text to a model" + (f" and tell you {phrasing.listed(can)}." if can else ".")
+
+
+async def greet(chat: Chat) -> None:
+    text = f"Hello! {_purpose(chat)}"
+    if chat.memory.current:
+        text = f"Hello again! We were looking at {phrasing.quoted(phrasing.summary((await chat.subject()).input))}."
+    elif chat.memory.draft is None:
+        text += f" {invitation(chat)}"
+    await chat.say(text, buttons=buttons.next_steps(chat))
+
+
+async def help(chat: Chat) -> None:
+    task = chat.task
+    ways = [way for question, way in _WAYS_TO_ASK.items() if question in task.questions]
+    if {"how_to_change", "what_if"} & set(task.questions):
+        ways.append("“Keep it”, “undo” and “compare them” move between versions.")
+    if task.data and "performance" in task.questions:
+        ways.append("“How accurate is it?” measures it on the attached dataset.")
+    lead = " ".join(filter(None, [f"The task is {chat.turn.task}.", task.description, invitation(chat), "Then ask:"]))
+    offers = [offer for offer in buttons.next_steps(chat) if offer.intent not in ("help", "switch_task")][:2]
+    await chat.say(lead, "\n".join(ways), buttons=buttons.offered(chat, *offers, button("switch_task")))
+
+
+async def thanks(chat: Chat) -> None:
+    if chat.detail("kind") != "noted":
+        await chat.say("You're welcome.", buttons=buttons.next_steps(chat))
+    else:  # "OK" may accept an offer
+        await affirm(chat)
+
+
+async def goodbye(chat: Chat) -> None:
+    chat.memory.draft, chat.memory.waiting = None, []
+    await chat.say("Goodbye! You can pick this up again whenever you like.")
+
+
+async def affirm(chat: Chat) -> None:
+    if offer := chat.memory.offer:
+        chat.memory.agenda.insert(0, Request(intent=offer.intent, details=offer.entities))
+    elif chat.memory.draft is None:
+        await chat.say("What next?" if chat.memory.current else invitation(chat), buttons=buttons.next_steps(chat))
+
+
+async def out_of_scope(chat: Chat) -> None:
+    if chat.detail("kind") == "knowledge" and chat.task.field_of_kind("choices"):
+        chat.hand_over("new_input")  # such a task is there to answer questions
+        return
+    held = await chat.shelve(chat.request)
+    offers = [button("new_input", "Use it as the text", held=held), *buttons.next_steps(chat)][:3]
+    await chat.say(f"I can't help with that. {_purpose(chat)}", buttons=offers)
+
+
+async def clarify(chat: Chat) -> None:
+    held = await chat.shelve(chat.request)
+    askable = [i for i in chat.ranking if i in buttons.LABELS and buttons.allowed(chat, i)]
+    likely = [i for i in askable[:2] if chat.ranking[i] >= chat.ranking[askable[0]] / 3]
+    questions = [button(i, "Try it as a change" if i == "what_if" else None, held=held) for i in likely]
+    await chat.say(
+        "I'm not sure what you mean. Is that a text for the model, or a question for me?",
+        buttons=[button("new_input", "Use it as the text", held=held), *questions],
+    )

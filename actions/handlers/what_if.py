@@ -1,0 +1,96 @@
+"""What if the text were different?"""
+
+import re
+
+from actions import buttons, mentions, phrasing
+from actions.buttons import button
+from actions.chat import Chat, Subject
+from actions.memory import Fields
+from actions.replies import Block, Text, Verdict
+from explainers.errors import Unsupported
+from explainers.results import Input, Prediction
+from explainers.tasks import texts_of
+from explainers.text import edit_size
+from explainers.whatif import Changed, Described, Unclear, interpret
+
+_BUILDS_ON_LAST = re.compile(r"(?i)\b(?:also|as well|on top of that|in addition|and then)\b|\btoo\W*$")
+
+
+async def what_if(chat: Chat) -> None:
+    chat.task.require("what_if")
+    base, variant = await chat.base(), await chat.variant()
+    if option := chat.detail("option"):
+        await _show(chat, base, (await chat.fetch(option, Fields)).input)
+    elif chat.turn.input is not None:  # edited in place, in whichever version was on show
+        changed = chat.task.read(chat.turn.input)
+        starts = [start for start in (base, variant) if start and start.input != changed] or [base]
+        await _show(chat, min(starts, key=lambda start: edit_size(_whole(start.input), _whole(changed))), changed)
+    elif not chat.said:
+        await chat.say("Tell me the change: “replace this with that”, “remove this”, “add this at the end”.")
+    else:
+        await _follow(chat, *_understood(chat, base, variant))
+
+
+def _whole(input: Input) -> str:
+    return "\n".join(text for value in input.values() for text in texts_of(value))
+
+
+def _understood(chat: Chat, base: Subject, variant: Subject | None) -> tuple[Subject, Changed | Unclear | Described]:
+    """Changes apply to the current version, unless they say "also" or only make sense for the edit just shown."""
+    meant = interpret(chat.task, base.input, chat.said, variant.input if variant else None)
+    stacks = _BUILDS_ON_LAST.search(mentions.without_quotes(chat.said))
+    if variant and (stacks or isinstance(meant, Unclear)):
+        on_variant = interpret(chat.task, variant.input, chat.said)
+        if isinstance(on_variant, Changed) or (stacks and isinstance(on_variant, Described)):
+            return variant, on_variant
+    return base, meant
+
+
+async def _follow(chat: Chat, base: Subject, meant: Changed | Unclear | Described) -> None:
+    if isinstance(meant, Changed):
+        await _show(chat, base, meant.input)
+    elif isinstance(meant, Unclear):
+        options = [
+            button("what_if", option.label, version=base.number, option=await chat.shelve(Fields(input=option.input)))
+            for option in meant.options
+        ]
+        await chat.say(meant.question, buttons=options)
+    elif _names_only_a_label(meant.instruction, base.prediction):
+        chat.hand_over("how_to_change")
+    else:
+        await _rewrite(chat, base, meant)
+
+
+def _names_only_a_label(instruction: str, prediction: Prediction) -> bool:
+    """Language understanding cannot know that "make it billing" names a label of this task."""
+    spoken = mentions.mentions(instruction, prediction.probabilities)
+    return bool(spoken) and not re.search(r"(?i)\b(?:more|less)\b", instruction) and len(instruction.split()) <= 4
+
+
+async def _rewrite(chat: Chat, base: Subject, meant: Described) -> None:
+    rewritten = await chat.turn.explain(
+        lambda model, control: model.rewrite(base.input, meant.instruction, meant.field, control)
+    )
+    if rewritten is None:
+        raise Unsupported("I couldn't rewrite it that way. Tell me which words to change, or send the new version.")
+    await _show(chat, base, rewritten, Text(text="A language model wrote this rewrite:", tone="note"))
+
+
+async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block) -> None:
+    if changed == base.input:
+        raise Unsupported("That leaves the text as it is.")
+    result = await chat.turn.explain(lambda model, _: model.what_if(base.input, changed))
+    after = result.edit.prediction
+    variant = await chat.record(result.edit.input, after, base.number)
+    chat.memory.show(variant.number)
+    blocks = [
+        *introduction,
+        *phrasing.diffs(base.input, variant.input),
+        Verdict(prediction=after, before=result.prediction),
+    ]
+    if after.unread:
+        blocks.append(Text(text="This model reads only the start, so it cannot see a change past that.", tone="note"))
+    flipped = after.label != result.prediction.label
+    last = button("compare") if flipped else button("how_to_change", version=base.number)
+    offers = buttons.offered(chat, button("why", version=variant.number), button("keep", version=variant.number), last)
+    await chat.say(*blocks, buttons=offers, answer=base.answer(edit=result.edit))

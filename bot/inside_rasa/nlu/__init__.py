@@ -1,0 +1,1 @@
+"""Language understanding. Only `component` needs Rasa."""

@@ -1,0 +1,297 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: predict
+    examples: |
+      - predict
+      - predict this
+      - what's the prediction
+      - what's the answer
+      - what does the model say
+      - what does it think
+      - what do you make of this
+      - what do you think of this one
+      - what label does it get
+      - which class is it
+      - classify it
+      - classify this
+      - classify the following
+      - label this text
+      - rate this review
+      - is it positive or negative
+      - is this positive
+      - is this negative?
+      - is this toxic
+      - is this spam
+      - would this be flagged
+      - what's the sentiment
+      - what is the sentiment of this
+      - what topic is this
+      - what's the verdict
+      - and the result?
+      - what was the answer again
+      - remind me what it predicted
+      - run the model
+      - run it on this text
+      - give me the model's output
+      - show the predicted label
+      - how would the model classify this
+      - how does the classifier see my sentence
+      - what outcome does the system give for this example
+      - what's your guess
+      - make a prediction for the current sample
+      - what does it say now
+      - which choice does it pick
+      - is the claim supported
+      - check this claim
+      - analyse this
+      - score this
+      - evaluate this sentence
+      - what category does this fall into
+      - what result should I anticipate from the model on this text
+      - i'd like to see what it outputs
+      - can you tell me the class of this instance
+      - show the predictions
+      - get an inference for it
+      - what decision does the network reach on this case
+
+  - intent: confidence
+    examples: |
+      - how sure are you
+      - how sure is it?
+      - are you sure
+      - you sure about that?
+      - really?
+      - how confident is the model
+      - confidence?
+      - what's the confidence score
+      - how certain is that
+      - is it certain
+      - what's the probability
+      - show the probabilities
+      - probability of positive
+      - what's the chance it's neutral
+      - how likely is sports
+      - likelihood of each class
+      - give me the scores for all labels on this text
+      - what are the odds that's right
+      - was it a close call
+      - how close was it
+      - what came second
+      - what's the runner up
+      - how strong is that prediction
+      - is the model hesitating here
+      - how uncertain is it about this one
+      - what percentage does it give negative
+      - show the softmax
+      - full distribution over classes for this input
+      - how far is it from the threshold
+      - how much should I trust this particular answer
+      - how probable is the toxic label
+      - report the likelihood for the other class
+
+  - intent: similar
+    examples: |
+      - similar examples
+      - show me similar examples
+      - any similar cases?
+      - find texts like this one
+      - are there reviews like mine in the dataset
+      - nearest neighbours
+      - what's the closest example in the data
+      - show comparable instances
+      - has it seen anything like this
+      - give me three related samples
+      - more like this
+      - which rows resemble my input
+      - retrieve lookalike data points
+      - what other texts get treated the same way
+      - find something alike in the training set
+      - examples close to this sentence
+      - i want to see a case that resembles this
+      - look up the most similar item
+      - what other instances get the same prediction
+      - search the data for a matching example
+      - is there an equivalent sample
+
+  - intent: performance
+    examples: |
+      - how accurate is it
+      - how accurate are you
+      - accuracy?
+      - what's its accuracy
+      - how good is the model
+      - is the model any good
+      - how well does it do
+      - how well does it perform overall
+      - performance
+      - show me the metrics
+      - evaluation results please
+      - what's the error rate
+      - how often is it wrong
+      - how often is it right
+      - what share of answers are correct
+      - how many does it get wrong
+      - count its errors
+      - does it make mistakes
+      - what mistakes does it make
+      - typical errors?
+      - show me cases it gets wrong
+      - list some misclassified examples
+      - give me a few wrong predictions
+      - where does it fail
+      - when does the model struggle
+      - when is it most likely to be right
+      - on which inputs does it work well
+      - what are its weak spots
+      - what are the model's limitations
+      - what are its failure modes
+      - which labels does it confuse
+      - confusion matrix
+      - f1
+      - what's the macro f1
+      - precision and recall please
+      - recall on the test split
+      - report precision
+      - auc?
+      - area under the roc curve
+      - sensitivity and specificity
+      - how many false positives
+      - can I trust this model
+      - how reliable is it
+      - is it dependable enough for production
+      - is the system good enough to use
+      - how does it score on the validation set
+      - benchmark numbers
+      - what's its track record
+      - what's the hit rate
+      - how precise are its predictions in general
+      - anything I should watch out for when relying on it
+      - what are the risks of using the model
+      - under which circumstances does it err
+      - how trustworthy are the outputs
+      - evaluate the model on the dataset
+      - cool, and what accuracy does it reach on the training set
+      - does it ever get things wrong
+      - what goes wrong most often
+      - how bad are its errors
+      - success rate of the classifier
+      - give me its test scores
+
+  - intent: about_model
+    examples: |
+      - what model is this
+      - which model are you using
+      - what's the model called
+      - describe the model
+      - model info
+      - model card
+      - details of the classifier please
+      - what architecture is it
+      - is it bert
+      - is this a neural network
+      - is it a transformer or a decision tree
+      - how big is the model
+      - how many parameters does it have
+      - how many layers
+      - what's under the hood
+      - how does the model work
+      - how does the system work in general
+      - what's the overall logic of the classifier
+      - what method does it use to make predictions
+      - which learning algorithm is behind it
+      - what type of machine learning is this
+      - who built the model
+      - who trained it
+      - how was it trained
+      - how was the model fine tuned
+      - what hyperparameters were used
+      - what learning rate and batch size
+      - how many epochs was it trained for
+      - which loss function
+      - was it trained with adam
+      - how were its weights initialised
+      - how are its parameters chosen
+      - what version of the model is running
+      - is it on a gpu
+      - what's the max input length
+      - what is this model for
+      - what does the model do
+      - what kind of output does the model produce
+      - I'm curious about the network that's being explained
+      - give me a rundown of the underlying AI
+      - introduce the model
+      - some background on the classifier, please
+      - can you summarise the model's design
+      - i need more information on the model itself
+      - what rules does the system follow
+      - what technique powers these predictions
+      - what are the properties of this model
+      - which llm is this
+
+  - intent: about_data
+    examples: |
+      - what data was it trained on
+      - what's the dataset
+      - which dataset is attached
+      - describe the dataset
+      - dataset info
+      - data summary please
+      - tell me about the training data
+      - what's in the corpus
+      - how big is the dataset
+      - dataset size
+      - how many examples are there
+      - how many rows
+      - number of samples?
+      - count the instances
+      - how many records does the training set hold
+      - what's the sample size
+      - how many texts did it learn from
+      - how large a sample is this result based on
+      - what amount of data went into it
+      - label counts
+      - class distribution
+      - is the data balanced
+      - how many examples per class
+      - how many positive reviews are in the data
+      - how often does each class occur
+      - what share of the data is negative
+      - what are the labels
+      - list the classes
+      - which categories exist
+      - what are the possible labels
+      - what classes can it choose from
+      - ground truth labels?
+      - who annotated the data
+      - how was the ground truth obtained
+      - where was the data collected
+      - what's the origin of the corpus
+      - who made the dataset
+      - when was the data gathered
+      - what's the name of the dataset
+      - what language is the data in
+      - which columns does the data have
+      - what fields are in the dataset
+      - list the features
+      - which variables does it take as input
+      - what attributes are recorded
+      - what sort of texts is it made of
+      - is the dataset biased
+      - any problems with the data
+      - what are the gaps in the training data
+      - what shortcomings does the dataset have
+      - what's missing from the data
+      - which information is left out of training
+      - does it use personal data
+      - is the data representative
+      - has it been trained on much data of this kind
+      - what did the system learn from
+      - show me some statistics on the data
+      - i'd like a quick look at the dataset
+      - data sheet
+      - what does the data look like
+      - how is the data split
+      - what licence is the data under
+      - what information does the system use

@@ -1,0 +1,350 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: how_to_change
+    examples: |
+      - how do I change it?
+      - how to change it
+      - how can i change the answer
+      - change it
+      - flip it
+      - flip the label
+      - how do i flip this
+      - fix it
+      - how do I fix it
+      - how can I fix my text
+      - can you fix this for me
+      - make it positive
+      - make it negative
+      - make it neutral
+      - make it sports
+      - make it say entailment
+      - make this supported
+      - make the model say business
+      - turn it positive
+      - turn this into a negative review
+      - get it to say contradiction
+      - how do i get positive
+      - how can I get it to answer on foot
+      - how to make it world news
+      - i want it to be positive
+      - I need this to come out neutral
+      - what would make it positive
+      - what would it take to flip it
+      - what would it take to change its mind
+      - what would change the answer
+      - what would have to be different
+      - what should I change
+      - what do i need to edit
+      - what do I have to do to get a different label
+      - what must be altered for another outcome
+      - what should i write instead
+      - how should i reword it so it passes
+      - how do I get it unflagged
+      - how can I avoid the flag
+      - how do i stop it being marked toxic
+      - what can i do about it
+      - what can I do to get approved
+      - how could the result be different
+      - how might I get the opposite result
+      - when would it say positive
+      - under what conditions would the answer be different
+      - is there a way to make it negative
+      - is it possible to flip the decision
+      - can the outcome be reversed
+      - any way to get another answer
+      - counterfactual
+      - give me a counterfactual
+      - show a counterfactual example
+      - find a contrastive edit
+      - generate a cfe for this
+      - produce some counterfactuals of my text
+      - suggest an edit
+      - suggest a change that flips it
+      - propose an edit that changes the class
+      - edit it so the model disagrees
+      - rewrite it so that it's classified as positive
+      - tweak the text until the prediction changes
+      - which words should i swap to flip it
+      - which word would I need to change to get the other label
+      - how would the text have to look to be rated positive
+      - show me a version that gets the opposite label
+      - what kind of text would get a different prediction
+      - how does the input have to be modified for the output to switch
+      - in what way must this example differ to land in another class
+      - what adjustments would turn the decision around
+      - how to reverse the verdict
+      - edit the evidence, not the claim
+      - change the premise instead
+      - edit the hypothesis
+      - only change the context
+      - do it by editing the question
+      - change the evidence rather than the claim
+      - leave the claim and edit the documents
+      - now try editing the premise
+      - flip it by changing the passage
+      - make it neutral instead
+      - now to contradiction please
+      - make it negative again
+      - how do i make this positive
+      - how can I change this
+      - how would i flip this one
+      - ok and how to change that
+      - pls flip
+      - could you kindly show me how to alter the result
+      - how do i improve it
+      - help me get a better rating from the model
+      - change the prediction
+      - make it billing
+      - make it not spam
+      - how do I get rid of the insult flag
+      - how far is it from flipping
+
+  - intent: how_to_change
+    metadata: {kind: smallest}
+    examples: |
+      - smallest edit
+      - what's the smallest change that flips it
+      - minimal edit please
+      - the least I could change
+      - flip it with as few words as possible
+      - find the tiniest tweak that changes the answer
+      - can you do it with one word
+      - a smaller edit
+      - make a shorter change
+      - what's the minimum modification for a different result
+      - go back to the minimal edit
+      - use the fast search
+      - fool the model
+      - find an adversarial example
+      - trick it into the other label
+      - attack the model with a small perturbation
+
+  - intent: how_to_change
+    metadata: {kind: convincing}
+    examples: |
+      - convincing edit
+      - find a convincing edit
+      - make it convincing
+      - give me an edit that really changes the meaning
+      - a change a human would agree with
+      - make it genuinely positive
+      - really make it negative, not just for the model
+      - I want a proper fix, not a trick
+      - correct the claim
+      - fix the claim using the evidence
+      - make the claim true
+      - what should the claim say to be accurate
+      - an edit that would convince a reader
+      - one that a person would accept
+      - that edit is not convincing, do a real one
+      - make it actually mean the opposite
+      - a more believable edit please
+      - allow a bigger edit
+      - show me the convincing one
+
+  - intent: how_to_change
+    metadata: {kind: mice}
+    examples: |
+      - use mice
+      - try MiCE
+      - run mice on it
+      - do it with the mice method
+      - what does MiCE find
+      - mice edit please
+      - minimal contrastive editing as published
+      - use the slow method
+      - use the T5 editor
+      - flip it with mice
+      - make it positive using mice
+      - how would mice change it
+
+  - intent: how_to_change
+    metadata: {kind: fix_words}
+    examples: |
+      - don't touch 'acting'
+      - do not change the word plot
+      - leave "dull" alone
+      - leave the word waiter as it is
+      - keep the word soup
+      - keep 'wooden' fixed
+      - keep "the plot" as is
+      - flip it without changing boring
+      - change it but keep the name
+      - without touching "terrible"
+      - make it positive but don't alter acting
+      - the word dessert must stay
+      - "service" has to stay the same
+      - hands off the word price
+      - don't edit the rating
+      - preserve 'never' and try again
+      - lock the word hotel
+      - same but leave dull in
+      - don't remove "not"
+      - try again but keep cold unchanged
+      - don't touch "the acting was wooden"
+      - keep plot and acting fixed
+
+  - intent: how_to_change
+    metadata: {kind: free_words}
+    examples: |
+      - you can change any word now
+      - let any word change
+      - you may touch acting again
+      - unlock all the words
+      - forget the fixed words
+      - nothing needs to stay fixed any more
+      - free the word plot
+      - it's ok to change dull after all
+      - lift the restrictions on the edit
+      - unfix "acting"
+
+  - intent: another
+    examples: |
+      - another
+      - another one
+      - show me another
+      - another edit please
+      - give me a different edit
+      - one more
+      - next
+      - next one
+      - something else
+      - any others?
+      - are there other ways to flip it
+      - got an alternative
+      - a different one
+      - try again
+      - again
+      - more
+      - more options
+      - not that one, find another
+      - I don't like that edit
+      - that edit is bad, try something different
+      - can you suggest a second way
+      - what else would work
+      - what else could i change
+      - different suggestion pls
+      - another counterfactual
+      - is there any other edit
+      - show an alternative change
+      - retry
+      - gimme one more
+      - do another
+
+  - intent: second_opinion
+    examples: |
+      - second opinion
+      - get a second opinion
+      - would another model agree
+      - does a different model think so too
+      - did the meaning really change
+      - is that edit legit
+      - is that a real change or just fooling the model
+      - check the edit with another model
+      - would a person agree with that edit
+      - is this just a weakness of the model
+      - verify that edit
+      - double check it with a second model
+      - does that change hold up
+      - ask another model
+
+  - intent: keep
+    examples: |
+      - keep it
+      - keep that
+      - keep this one
+      - keep that version
+      - keep the edit
+      - I'll take it
+      - i'll take that one
+      - use that
+      - use this version
+      - use that from now on
+      - accept
+      - accept the change
+      - apply it
+      - apply that edit
+      - go with that
+      - let's go with this one
+      - save that version
+      - that's good, keep it
+      - make that the current text
+      - continue from this version
+      - stick with the new one
+      - adopt the suggestion
+      - ok keep
+      - commit that change
+      - work from the edited text
+      - i like that one, keep it
+
+  - intent: undo
+    examples: |
+      - undo
+      - undo that
+      - undo the last change
+      - revert
+      - revert that edit
+      - go back
+      - go back one step
+      - step back
+      - take that back
+      - back
+      - previous version
+      - return to the previous version
+      - scrap that edit
+      - discard it
+      - discard the change
+      - roll back
+      - put it back
+      - ctrl z
+      - oops undo
+      - no, undo it
+      - drop that last edit
+      - change it back
+      - i preferred the one before
+
+  - intent: restore
+    examples: |
+      - back to the original
+      - go back to the original text
+      - original please
+      - restore the original
+      - return to my first version
+      - reset to the original
+      - reset the text
+      - undo everything
+      - undo all changes
+      - revert all edits
+      - use my original again
+      - show me the original
+      - bring back what i first wrote
+      - throw away all the edits
+      - back to the start
+      - start again from the original
+      - let's go back to the initial sentence
+      - the unedited one please
+
+  - intent: compare
+    examples: |
+      - compare them
+      - compare
+      - compare the versions
+      - compare the two
+      - compare it with the original
+      - show both side by side
+      - before and after?
+      - what's the difference between them
+      - what changed
+      - list the versions so far
+      - what have we tried
+      - show all my edits
+      - show the history
+      - how do the versions differ
+      - which version scored best
+      - recap the variants
+      - put the original and the edit next to each other
+      - summarise the changes we made
+      - show me the diff
+      - original vs edited

@@ -1,0 +1,496 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: new_input
+    metadata: {kind: announced}
+    examples: |
+      - new text
+      - new input
+      - I have another text
+      - let me try a new one
+      - try this one
+      - try this
+      - here's another review
+      - here is my text
+      - here's a new sentence
+      - next text
+      - new review
+      - my text is
+      - the text is
+      - input
+      - text
+      - let's try a different sentence
+      - i want to enter my own text
+      - can I give you a new review
+      - look at this one
+      - what about this one
+      - how about this review
+      - now this one
+      - use this text
+      - take this input
+      - i'd like to try another text of mine
+      - let me paste something
+
+  - intent: new_input
+    examples: |
+      - The plot was dull and the acting was wooden.
+      - A warm, funny film that earns its happy ending.
+      - Great movie
+      - terrible service
+      - Loved it
+      - hated it
+      - Not bad
+      - so boring
+      - Absolutely brilliant!
+      - utter rubbish
+      - Highly recommended
+      - never again
+      - Too long
+      - pretty good
+      - Waste of money
+      - five stars
+      - Awful.
+      - wonderful
+      - meh
+      - Disappointing
+      - a masterpiece
+      - very slow
+      - works perfectly
+      - broke immediately
+      - Best ever
+      - worst purchase
+      - good value
+      - bad acting
+      - not good
+      - just okay
+      - no good
+      - really fun
+      - Total disaster
+      - cold food
+      - rude staff
+      - I love it
+      - i hate this
+      - It was fine
+      - it's awful
+      - This is great
+      - this sucks
+      - That was amazing
+      - it works
+      - It doesn't work
+      - I like this movie
+      - I did not like it at all
+      - 10/10
+      - 2/10 would not watch again
+      - 😍😍😍
+      - top notch
+      - nice hotel
+      - good film
+      - great job
+      - excellent
+      - perfect fit
+      - simply dreadful
+      - delicious
+      - overrated
+      - skip it
+      - avoid
+      - don't buy
+      - must see
+      - save your money
+      - go see it
+      - stay away
+      - Why would anyone pay to see this?
+      - Why did they even make a sequel?
+      - why oh why did I buy this blender
+      - Why is this film so popular? I was bored stiff.
+      - Why do I keep coming back to this place? The pie, that's why.
+      - why can't all hotels be this clean
+      - Why bother with a plot when you have explosions
+      - I don't know why critics loved it
+      - I can't explain why, but this album moves me
+      - No wonder it flopped, and it's easy to see why
+      - That's why I will never fly with them again
+      - What if Hitchcock had made a musical? You'd get this delightful oddity.
+      - What if you threw a party and nobody came? That's this movie.
+      - The film asks what if we could live forever, and has no answer
+      - A clever what if story let down by its ending
+      - what if scenarios have rarely been this tedious on screen
+      - What a waste of two hours
+      - what a lovely surprise this was
+      - What were they thinking?
+      - What's not to love?
+      - what more could you want from a summer comedy
+      - What is the point of a phone that can't make calls?
+      - How did this ever get made?
+      - How can a comedy be so unfunny?
+      - how do you ruin a story this good
+      - How hard is it to serve a hot coffee?
+      - how sad that such talent is wasted here
+      - Who thought this was a good idea?
+      - who needs enemies with friends like these
+      - Is this really the best they could do?
+      - Is it worth the price? Absolutely.
+      - is there anything this actress can't do
+      - Can it get any worse?
+      - Could the seats be any smaller?
+      - Did anyone proofread this book?
+      - Do we need another superhero movie?
+      - does anybody still find this funny
+      - Would I stay here again? Not a chance.
+      - Where do I begin? The room stank and the bed was damp.
+      - Are you kidding me with these prices
+      - Have you ever seen a duller hero?
+      - Should you see it? Only if it's raining.
+      - Thanks for nothing, worst airline ever
+      - Thank you to the lovely staff for a perfect weekend
+      - thanks to a sharp script , the film never drags
+      - Hello Kitty fans will adore this
+      - Goodbye to my favourite cafe, the new owners ruined it
+      - Help was nowhere to be found when our card got stuck
+      - No stars if I could
+      - Yes, it's silly, but it's also a lot of fun
+      - OK food, slow service
+      - okay for kids , torture for adults
+      - Sure, it looks nice, but it leaks
+      - Stop making these movies
+      - Keep your money and stay home
+      - Keep up the good work, guys!
+      - Change the director and you might have a film
+      - Replace the batteries every week? No thanks.
+      - I had to replace the charger after two days
+      - Remove the songs and nothing is left
+      - add a little gore and you have a standard slasher
+      - take away the effects and it's an empty shell
+      - Make it stop
+      - make no mistake , this is a great picture
+      - Try the lamb, it's superb
+      - try as it might , the movie never takes off
+      - Give this one a miss
+      - give it a chance and it will win you over
+      - Show some respect for your customers
+      - Tell your friends, this place is a gem
+      - Explain to me how a salad costs twenty dollars
+      - Compare it with the original and this remake looks feeble
+      - Another dreary sequel nobody asked for
+      - another winner from this studio
+      - The original was far better
+      - back to form after two weak albums
+      - Undo is broken in the latest update
+      - Cancel your plans and watch this tonight
+      - Predictable from start to finish
+      - a predictable , manipulative weepie
+      - The performance of the lead is astonishing
+      - the performances are uniformly good
+      - a confident , assured debut
+      - Accurate, fast and easy to set up
+      - This model is much louder than my old one
+      - The new model has a better camera but worse battery
+      - The data plan is overpriced
+      - Similar to his last book, only longer
+      - an example of how not to make a thriller
+      - full of mistakes and badly edited
+      - The label peeled off after one wash
+      - The explanation at the end makes no sense
+      - a positive experience overall
+      - I have nothing negative to say
+      - The answer to every parent's prayers
+      - there's no reason to see it
+      - the reason to watch is the cast
+      - The results are underwhelming
+      - features a great score and little else
+      - The instructions were impossible to follow
+      - it has the right features at the wrong price
+      - if you like slow cinema , this is for you
+      - if only the script were as good as the scenery
+      - If I could give zero stars I would
+      - imagine a soap opera without the fun
+      - suppose you had nothing better to do , it would still be a waste
+      - without heart or wit
+      - instead of suspense we get noise
+      - rather than scary it is merely loud
+      - more tiresome than funny
+      - less a movie than a long commercial
+      - not the disaster it might have been
+      - it 's a sweet , slight little comedy
+      - it 's hard to care about any of them
+      - it is n't nearly as clever as it thinks
+      - does n't add up to much
+      - you 'll laugh , you 'll wince , you 'll want to call your mother
+      - a gorgeous , haunting piece of work
+      - an ambitious mess
+      - flat , tired and overlong
+      - smart and alive
+      - one long yawn
+      - the jokes fall flat
+      - the cast is game but the material is thin
+      - this is a film that knows exactly what it wants to be
+      - there is not a single honest moment in it
+      - there 's plenty to enjoy here
+      - i could n't wait for it to end
+      - i 'm still not sure what it was about
+      - i wanted to like it more than i did
+      - we never learn why we should care
+      - we 've seen all this before , and done better
+      - you can see the ending coming a mile off
+      - you wo n't believe a word of it
+      - feels like a first draft
+      - looks great , says nothing
+      - plays like a bad dream
+      - manages to be both silly and dull
+      - offers few surprises
+      - works better than it should
+      - never quite finds its footing
+      - has all the charm of a parking ticket
+      - makes you glad to be alive
+      - leaves a sour taste
+      - tries too hard
+      - goes nowhere , slowly
+      - gets under your skin
+      - shows real promise
+      - proves that less can be more
+      - lacks any sense of urgency
+      - deserves a wider audience
+      - should have gone straight to video
+      - could have been so much more
+      - might have worked as a short
+      - will delight fans and baffle everyone else
+      - nothing happens , and it happens twice
+      - nothing short of wonderful
+      - everything about it is second hand
+      - something of a triumph
+      - all style
+      - so much talent , so little point
+      - too clever by half
+      - as thrilling as watching paint dry
+      - like a cold bath , bracing but not much fun
+      - for completists only
+      - at best a rental
+      - in the end , it just does n't matter
+      - by turns tender and savage
+      - despite some lovely moments , the whole is a slog
+      - although uneven , it has a big heart
+      - while the premise is intriguing , the execution is not
+      - even the dog looks embarrassed
+      - when it works , it soars
+      - whatever its flaws , it is never boring
+      - what emerges is a moving portrait of a family
+      - what 's missing is any reason to keep watching
+      - what starts as satire ends as mush
+      - how it all ends is beside the point
+      - that it works at all is a small miracle
+      - the question is not who did it but who cares
+      - the problem is that none of it is funny
+      - the result is oddly touching
+      - the bottom line : do n't bother
+      - my advice : wait for the dvd
+      - verdict: a solid buy
+      - one word : dreadful
+      - warning: contains no jokes
+      - Pros: light, cheap. Cons: flimsy.
+      - Update: it died after a month
+      - mr lee directs with a sure hand
+      - ms davis is the only thing worth watching
+      - the director 's best work in years
+      - its heart is in the right place
+      - his most personal film
+      - good , clean fun
+      - bad in every way
+      - not funny
+      - very , very slow
+      - cool ? no .
+      - a delight
+      - no surprises
+      - just plain dumb
+      - well made but cold
+      - worth a look
+      - mostly harmless
+      - and that 's a shame
+      - but it 's not enough
+      - or maybe i just missed the point
+      - this one is a keeper
+      - this is not a good movie
+      - that 's entertainment
+      - it all feels rather pointless
+      - it 's fun
+      - it just is n't very interesting
+      - it does the job
+      - it made me cry
+      - it could be worse
+      - they should have known better
+      - the story is a mess
+      - the movie is fine
+      - the ending changes everything
+      - the words fail to come alive
+      - the text is tiny and hard to read
+      - an important film that explains a great deal
+      - a simple tale , simply told
+      - a study in how things go wrong
+      - a question mark of a movie
+      - a change of pace for its star
+      - a different kind of love story
+      - minimal plot , maximum noise
+      - a convincing portrait of grief
+      - none of it is convincing
+      - an intelligent look at memory and loss
+      - sometimes less is just less
+      - sit back and enjoy the ride
+      - think of it as a nap you pay for
+      - call it a noble failure
+      - do n't expect much
+      - see it with someone you love
+      - let 's hope there is no sequel
+      - forget the plot and enjoy the view
+      - bring tissues
+      - count me out
+      - go rent the old one instead
+      - ask yourself if you really need this
+      - consider yourself warned
+      - We waited an hour for a table. The soup was cold and the waiter was rude, though the dessert was lovely.
+      - The battery lasts two days and the screen is gorgeous, but the speaker crackles at high volume.
+      - I bought this for my daughter and she has not put it down since.
+      - Arrived late, box crushed, and customer service never answered my emails.
+      - Our room overlooked the bins and the air conditioning rattled all night.
+      - I have seen a lot of bad films in my time, but this one takes the prize. The dialogue is laughable, the sets wobble and the lead seems to be reading his lines off a card.
+      - I first saw this as a child and it has stayed with me ever since. Watching it again thirty years later, I was surprised by how well it holds up.<br /><br />The music alone is worth it.
+      - OK, so I wasn't expecting much. But wow. What a ride! I laughed, I cried, and I went back the next day with my brother.
+      - Let me start by saying that I love westerns. This, however, is not a western, it is a two hour advert for hats.
+      - Can someone tell me what the fuss is about? I sat through all three hours and felt nothing but my legs going numb.
+      - Why do studios keep doing this? They take a perfectly good novel, cut out everything that made it special and cast a model who cannot act.
+      - What can I say that has not been said already? It is simply one of the finest war films ever made, and the last scene still gives me chills.
+      - How to describe this one... imagine a school play with a fifty million dollar budget and you are halfway there.
+      - *** SPOILERS *** The butler did it, and by then you will not care.
+      - This app crashes every time I open the camera. Please fix it!
+      - Please bring back the old menu, the new one is awful
+      - I want my money back
+      - I need a refund, the shoes fell apart
+      - I'd like to thank the nurse who looked after my father
+      - I would like to see more films like this
+      - I wonder who signed off on this design
+      - i dont get the hype
+      - I don't understand how this has good reviews
+      - My card was charged twice and nobody can tell me why
+      - My parcel still hasn't arrived
+      - The package says blue but it's green
+      - can't log in since the update
+      - La película fue muy aburrida.
+      - Das Essen war ausgezeichnet.
+      - C'était magnifique
+      - 这部电影太棒了
+      - الفيلم كان رائعا
+      - R&D <3 {x} "q" 2020
+      - asdf qwer
+      - lorem ipsum dolor sit amet
+      - test
+      - 12345
+      - The quick brown fox jumps over the lazy dog.
+      - It is raining today.
+      - I am happy
+      - I feel terrible today
+      - today was a good day
+      - life is beautiful
+      - my cat is sick
+      - The meeting is at noon.
+      - He said "never again" and walked out.
+      - The so-called "deluxe suite" was a cupboard
+      - "Best film of the year" says the poster. It isn't.
+      - The champions scored twice in extra time to reach the cup final.
+      - Shares in the airline fell 8% after it warned that fuel costs would wipe out its profit.
+      - Astronomers using a new space telescope have found water vapour around a distant planet.
+      - Oil prices climb as supply fears grow
+      - Central bank holds rates steady
+      - Rebels and government sign ceasefire
+      - Striker ruled out for six weeks
+      - Chipmaker unveils faster processor
+      - Why the housing market is cooling
+      - How a small club conquered Europe
+      - What the election means for trade
+      - Can electric cars save the industry?
+      - Explainer: the row over fishing rights
+      - LONDON (Reuters) - The prime minister faced fresh calls to resign on Tuesday after two aides quit.
+      - NEW YORK (AP) -- Stocks edged higher as investors weighed new jobs data.
+      - Researchers say their model predicts floods with 90% accuracy
+      - Data breach exposes millions of customer records
+      - Google to change how it ranks search results
+      - Coach explains decision to drop captain
+      - Firm to replace chief executive with finance head
+      - Microsoft adds new features to its browser
+      - Yankees 5, Red Sox 3
+      - Earthquake kills dozens in the north
+      - New AI system learns to play chess from scratch
+      - Markets rally
+      - Talks collapse
+      - Scientists discover why bees dance
+      - A woman in a red coat is walking her dog through the snow.
+      - A woman is outdoors.
+      - Two boys are playing football on the beach.
+      - The boys are asleep at home.
+      - A man is sleeping
+      - people are eating
+      - Nobody is outside.
+      - The girl has a ball.
+      - Some dogs run.
+      - There is a person on a bike.
+      - Three workers in orange vests repair a road while a crowd watches.
+      - premise: A man plays guitar on stage. hypothesis: A man is performing.
+      - Premise: The kids are swimming. Hypothesis: The kids are dry.
+      - hypothesis: she is at work
+      - premise: an old man reads a paper
+      - claim: The tower is in Rome. evidence: The tower stands in Pisa.
+      - Claim: vaccines contain microchips
+      - Evidence: The museum opened in 1901 and was rebuilt after a fire.
+      - Everyone over 65 gets the $900 grocery card.
+      - The Harbour Bridge opened in 1952.
+      - Drinking coffee cures cancer
+      - The earth is flat
+      - Paris is the capital of Germany.
+      - Einstein won two Nobel prizes.
+      - The novel was adapted into a film in 1994, directed by the author's son.
+      - The species is found only in Madagascar, where it lives in dry forest.
+      - The library is open seven days a week, from nine in the morning.
+      - Water boils at 100 degrees at sea level.
+      - They don't want you to know this!!! Share before it gets deleted
+      - BREAKING: government to ban cash from next month
+      - question: Where do fish live? choices: sea, desert, sky
+      - context: Tom lost his hat. question: What did Tom lose? options: hat, coat
+      - Where would you keep milk so that it stays fresh? fridge, oven, cupboard
+      - What do bees make? honey, milk or wool
+      - Which is heavier? A) a feather B) a brick
+      - Why did Sue cry? a) she was sad b) she was hungry c) she won
+      - Tom went to the park with his sister. They fed the ducks. Who went with Tom?
+      - Dear Ann, I am so glad that you are coming on Saturday. I will meet you at the station.
+      - Once upon a time there was a little rabbit who was afraid of the dark.
+      - fridge, oven, cupboard, garden
+      - by train, on foot, by car
+      - red or blue
+      - cat; dog; horse
+      - a) Monday b) Friday c) Sunday
+      - true, false
+      - 1. run 2. walk 3. swim
+      - The trophy did not fit in the case because _ was too big.
+      - To remove a stain, soak the shirt in cold water.
+      - You are an idiot and everyone hates you
+      - shut up loser
+      - go back to where you came from
+      - nobody asked for your stupid opinion
+      - why are you so dumb
+      - what a pathetic excuse for a human
+      - I will find you and make you pay
+      - people like you should be banned
+      - lol this is the dumbest take ever
+      - @sam you absolute legend
+      - omg best day everrr #blessed
+      - can't believe they cancelled my show smh
+      - just landed in Tokyo!!
+      - Congratulations! You have won a free cruise. Click here to claim
+      - URGENT: verify your account at http://example.com/login
+      - Buy cheap followers now, DM me
+      - Hi John, attached is the invoice for March. Regards, Pat
+      - Hey, are we still on for dinner tonight?
+      - Hello, I ordered a lamp last week and it came without a plug.
+      - Good morning everyone, what a beautiful day for a run
+      - check out my new video, link in bio
+      - why does it always rain when I wash the car
+      - how is it only tuesday
+      - anyone else think the finale was rushed?
+      - you look lovely today
+      - you did a terrible job

@@ -1,0 +1,186 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: what_if
+    examples: |
+      - what if I replace dull with exciting?
+      - what if i replace boring with fun
+      - what if i change cold to hot
+      - what if we swap rude for polite
+      - what if I said great instead of awful
+      - what if it said "superb" rather than "weak"
+      - what if I remove the word never
+      - what if i delete the last sentence
+      - what if I drop "but"
+      - what if I add "really" before good
+      - what if i put an exclamation mark at the end
+      - what if the soup had been hot
+      - what if the hotel were cheap
+      - what if she was running
+      - what if it was a cat
+      - what if the bridge opened in 1932
+      - what if it were more polite
+      - what if it was less harsh
+      - what if this were written formally
+      - what if it was shorter
+      - what if I sounded angrier
+      - what if it said: The film was a joy from start to finish.
+      - what if the text was "I loved every minute"
+      - what if the hypothesis was A man is sleeping
+      - what if the claim said 70 instead of 65
+      - what if the premise mentioned a dog
+      - what if the second choice was bicycle
+      - what if I add the option by plane
+      - what if there was no rating
+      - what if i wrote it in capitals
+      - whatif i use good
+      - what happens if I take out slow
+      - what happens when you change 2 to 9
+      - what would happen if terrible became terrific
+      - what would it say if I removed the first sentence
+      - what would the model predict with lovely in place of nasty
+      - would it still be negative without dull
+      - would the answer change if i wrote excellent
+      - would it flip if the price was lower
+      - does it change if I cut the second half
+      - will it be positive if I add thanks at the end
+      - is it still toxic if i delete idiot
+      - if I changed wooden to natural, what then
+      - if the acting was brilliant would it be positive
+      - if you remove not what do you get
+      - suppose I said wonderful instead
+      - suppose the food was tasty
+      - say it was gripping instead of dull
+      - imagine the service was quick
+      - let's say the man is a woman
+      - assume the evidence said 1952
+      - how about great instead of bad
+      - how about "charming"?
+      - how about removing very
+      - what about superb instead
+      - what about with amazing
+      - what about without the last part
+      - and without 'not'?
+      - and without boring
+      - without the word awful?
+      - without "too"
+      - now without the first sentence
+      - and with brilliant?
+      - with "good" instead?
+      - and if I say okay instead
+      - and if it's raining?
+      - replace dull with lively
+      - replace "slow" by "fast"
+      - replace every good with bad
+      - replace the second was with is
+      - replace the last sentence with I loved it
+      - replace 'The plot was dull' with 'The story was thrilling'
+      - change awful to awesome
+      - change the word cheap into pricey
+      - change man to woman in the hypothesis
+      - change 3 stars to 5 stars
+      - change the claim to The library is closed on Sundays
+      - change the question to Who wrote the letter?
+      - swap hate for love
+      - swap boring and exciting
+      - switch cold with warm
+      - substitute fine for poor
+      - use decent instead of terrible
+      - put fantastic in place of mediocre
+      - write happy where it says sad
+      - turn worst into best
+      - make dull exciting
+      - exchange noisy for quiet
+      - good instead of bad
+      - "thrilling" instead of "tedious"
+      - dull -> fun
+      - bad => good
+      - slow → quick
+      - s/awful/great/
+      - remove dull
+      - remove the word not
+      - remove "very"
+      - remove the first sentence
+      - remove all the commas
+      - remove both nots
+      - remove the part about the waiter
+      - remove the choice oven
+      - delete wooden
+      - delete the second sentence
+      - delete everything after but
+      - delete 'and the acting was wooden'
+      - take out never
+      - take away the last word
+      - drop the rating
+      - drop hardly
+      - cut the last line
+      - get rid of boring
+      - leave out the bit about parking
+      - omit rude
+      - erase the emoji
+      - strip the punctuation
+      - lose the word just
+      - add not before good
+      - add "I loved it" at the end
+      - add but I enjoyed it
+      - add very in front of slow
+      - add a sentence saying the staff were kind
+      - add bus as a choice
+      - insert never after I
+      - insert "quite" between was and dull
+      - append 10/10
+      - append Would buy again.
+      - prepend Honestly,
+      - start it with Sadly
+      - end with thank you
+      - put not in front of funny
+      - stick a smiley on the end
+      - tack on "just kidding"
+      - try it with excellent
+      - try gripping instead
+      - try without the first word
+      - try removing cold
+      - try replacing rude with lovely
+      - can you replace bad with good
+      - could you swap out tired for fresh and tell me the result
+      - please delete the word stupid and rerun
+      - let's see what happens without terrible
+      - i wonder what it says if I change hate to like
+      - I'd like to test it with the word ugly removed
+      - replace dull with fun and wooden with great
+      - remove not and change slow to quick
+      - change cold to hot, and delete rude
+      - also remove wooden
+      - now also change plot to story
+      - and replace soup with salad too
+      - make it more polite
+      - make it sound more formal
+      - make it shorter
+      - make it less aggressive
+      - make the tone sarcastic
+      - rewrite it in a friendlier tone
+      - rephrase it more casually
+      - say it more enthusiastically
+      - put it in the past tense
+      - paraphrase it and see
+      - tone it down a bit
+      - what if i misspell terrible
+      - what if he were a she
+      - wat if i chnage bad to good
+      - what if dull was gripping
+      - what if "cold" wasn't there
+      - what if we get rid of all the adjectives
+      - what if I only keep the first sentence
+      - keep only the last sentence
+      - instead of rude say attentive
+      - rather than cheap, use affordable
+      - in the premise, replace beach with park
+      - in the evidence change 1932 to 1952
+      - set the hypothesis to The boys are outside
+      - check what you get when boring is swapped for riveting
+      - see if deleting however matters
+      - does removing the word but change anything
+      - how would the prediction change if awful were replaced with okay
+      - the same sentence but with love instead of hate
+      - same thing without the insult

@@ -1,0 +1,374 @@
+# Model-written examples.
+version: "3.1"
+
+nlu:
+  - intent: why
+    examples: |
+      - why
+      - why this answer?
+      - why that?
+      - why so
+      - how come
+      - but why though
+      - y?
+      - ok but why
+      - explain
+      - explain please
+      - explain that
+      - can you explain
+      - explain yourself
+      - explain this answer
+      - explain the prediction to me
+      - could you please explain how you got there
+      - why is it negative?
+      - why positive
+      - why is this positive
+      - why does it say negative
+      - why did the model pick sports
+      - why was this flagged
+      - why was my post flagged as toxic?
+      - why is my comment marked as spam
+      - why contradiction?
+      - why refuted
+      - why did it choose by train
+      - why do you think so
+      - why do you say that
+      - what makes you say that
+      - what made it decide that
+      - what makes this negative
+      - what makes it think this is business news
+      - what's driving this
+      - what drove the decision
+      - what caused this label
+      - what triggered the flag
+      - what tipped it
+      - what gave it away
+      - what is it going on
+      - what did it base that on
+      - on what basis?
+      - based on what
+      - on what grounds did it decide this
+      - where does that answer come from
+      - how did you arrive at that
+      - how did it reach this conclusion
+      - how did the model work that out
+      - how does it know
+      - how did this text end up with that label
+      - how come it landed in that class
+      - how is that negative??
+      - how on earth is this positive
+      - in what way is it negative
+      - I don't get why it said that
+      - i dont understand this result
+      - help me understand the decision
+      - I'd love to know why it answered this way
+      - that makes no sense, why
+      - that seems wrong to me, why did it say so
+      - what's the reason
+      - reason?
+      - reasons please
+      - give me the reasons for this outcome
+      - any reason for that verdict
+      - what is behind this classification
+      - what accounts for this output
+      - which words mattered
+      - which words matter most here
+      - what words did it look at
+      - which part of the text was decisive
+      - what bit of my review did it react to
+      - which phrases pushed it towards negative
+      - what are the key words
+      - highlight the important words
+      - highlight what mattered
+      - mark the words responsible
+      - show me what it focused on
+      - what did the model pay attention to here
+      - what's it picking up on
+      - what in the sentence led to that
+      - which aspects of this example determined the outcome
+      - what characteristics of this case explain its class
+      - which attributes of my input had the biggest say
+      - what contributed most to the score
+      - which features drove this particular decision
+      - what are the main factors behind the result
+      - name the three most telling tokens
+      - top five words for this prediction
+      - most influential words?
+      - what influenced it
+      - is it because of the word dull?
+      - did the word boring cause that
+      - does "wooden" matter
+      - why does the model think so now
+      - and why is that
+      - why now?
+      - why did it change
+      - why did the answer flip
+      - why this one
+      - why is the new version positive
+      - why was the original negative
+      - explain the original
+      - why did this sample get its label
+      - why's it classed that way
+      - for what reason was this record assigned that category
+      - what's so special about this text that it gets this label
+      - walk me through this decision
+      - break down this prediction
+      - justify that
+      - whats the explanation
+      - i want an explanation for this result
+      - why is this negative
+      - why is this one positive
+      - explain this
+      - explain this review
+      - tell me why
+      - tell me why the model calls this negative
+      - why did this get flagged
+      - why would the classifier say that about my text
+      - wait, why?
+      - huh why
+      - how so?
+      - because?
+      - hi, why did it say that
+      - thanks, but why is it negative
+      - what led you to this answer
+      - how was this decided
+      - by what logic is that the answer
+      - what evidence in the text supports that label
+      - why does it come out as entailment
+      - how did the system come to give this example such a score
+
+  - intent: why
+    metadata: {kind: rationale}
+    examples: |
+      - explain in words
+      - explain it in plain english
+      - put the reason in a sentence
+      - say why in your own words
+      - give me a rationale
+      - rationale please
+      - write a rationale for the answer
+      - can i get a written explanation
+      - free text explanation
+      - explain like i'm five
+      - explain it simply, no highlights
+      - describe the reasoning in prose
+      - talk me through the reasoning in everyday language
+      - tell me in normal words why
+      - rationalise the decision
+      - rationalize that answer for a layperson
+      - generate a verbal justification
+      - spell out the logic for me
+      - what's the thinking here, in words
+      - I want a human readable reason
+      - could you write a couple of sentences justifying the label
+      - offer an argument for this answer
+      - give a natural language account of the decision
+      - what's your reasoning
+      - lay out the chain of thought for this example
+      - narrate why it chose that
+      - in layman's terms, why
+      - clarify the line of reasoning that leads to this output
+      - make the case for that label in simple language
+      - i'd appreciate a short written rationale for this sample
+
+  - intent: why
+    metadata: {kind: every_word}
+    examples: |
+      - show all the word weights
+      - every word please
+      - show the full heatmap
+      - weight of each word
+      - how much did each word count
+      - colour all the words by importance
+      - give me the attributions
+      - word level attribution scores
+      - saliency map
+      - show a saliency heatmap for my text
+      - feature importances please
+      - compute feature attribution for this example
+      - rank the tokens by contribution
+      - how significant is each token
+      - importance scores per word
+      - list the top 10 tokens with their scores
+      - which words speak against the answer
+      - show words for and against
+      - run lime on it
+      - shap values?
+      - use attention weights to explain it
+      - how much does each sentence contribute
+      - importance broken down by sentence
+      - score the relevance of all input features
+      - I want to see each feature's contribution to this output
+      - show more words
+
+  - intent: why
+    metadata: {kind: integrated_gradients}
+    examples: |
+      - integrated gradients
+      - use integrated gradients
+      - show me integrated gradients instead
+      - try IG
+      - explain with gradients
+      - gradient based attribution please
+      - what do the gradients say
+      - highlight using integrated gradients
+      - can you do it with captum
+      - attributions via integrated gradient
+      - why, by integrated gradients
+      - same thing with the gradient method
+
+  - intent: why
+    metadata: {kind: occlusion}
+    examples: |
+      - occlusion
+      - use occlusion
+      - try occlusion instead
+      - explain by occlusion
+      - leave one out importance
+      - hide each word in turn and show the effect
+      - occlusion highlights please
+      - mask the words one by one and see which matter
+      - what does occlusion show
+      - do a word ablation
+      - check it with occlusion
+      - why, using occlusion
+
+  - intent: why
+    metadata: {kind: menu}
+    examples: |
+      - other ways to explain?
+      - more explanations
+      - what other explanation methods are there
+      - explain it differently
+      - is there another way to look at it
+      - tell me more
+      - more detail please
+      - go deeper
+      - which explainers can i use on this
+      - show a different kind of explanation
+      - try another method
+      - elaborate
+
+  - intent: why
+    metadata: {kind: relied_on}
+    examples: |
+      - which sentences did it rely on
+      - what evidence did it use
+      - which document was used
+      - where in the documents does it say that
+      - show me the sources for this verdict
+      - which part of the evidence did you read
+      - cite the passage
+      - what sentences were picked from the documents
+      - show the supporting sentences
+      - quote the evidence it relied on
+      - which source backs that up
+      - show me the relevant evidence
+
+  - intent: why
+    metadata: {kind: concept}
+    examples: |
+      - does word overlap matter
+      - is it just relying on overlap
+      - remove the overlap concept
+      - what's the effect of lexical overlap here
+      - concept intervention
+      - test a concept
+      - does negation as a concept affect it
+      - is the model using premise hypothesis overlap
+      - how much does the length concept matter
+      - erase the concept of negation from the representation
+      - which concepts can you test
+      - does overlap between the two sentences drive the answer
+      - is it the negation that does it
+      - does length matter to this answer
+      - probe for overlap
+
+  - intent: why_not
+    examples: |
+      - why not positive
+      - why not neutral?
+      - why not negative though
+      - why not sports
+      - why not business news
+      - why not entailment
+      - why not supported
+      - why not on foot
+      - why not the second option
+      - why not B
+      - why not the other one
+      - why not another answer
+      - why isn't it positive
+      - why isnt this neutral
+      - why is it not world
+      - why wasn't it flagged
+      - why wasnt this marked as toxic
+      - why didn't it say contradiction
+      - why didnt the model choose the oven
+      - why doesn't it think it's positive
+      - why can't it be neutral
+      - how come it's not positive
+      - how come this isn't sports
+      - why negative rather than positive
+      - why sports and not business
+      - why entailment instead of neutral
+      - why refuted as opposed to not enough evidence
+      - why fridge over cupboard
+      - why did it pick this label over the other
+      - why X and not Y
+      - what speaks against positive
+      - what rules out neutral
+      - what keeps it from being positive
+      - what stops this from being classed as tech
+      - I expected positive, why didn't I get it
+      - shouldn't this be positive?
+      - shouldnt it be neutral
+      - surely that's sci/tech?
+      - isn't this actually positive
+      - i thought it would say supported
+      - what's wrong with positive as the answer
+      - why was neutral rejected
+      - explain why it is negative and not positive
+      - contrast it with neutral
+      - why class 1 rather than class 2
+      - how is this not positive
+      - how did it not come out as business
+      - for what reason did the example miss the other category
+      - and why not world?
+      - ok so why not contradiction
+      - why not spam
+      - why not billing
+      - why is the other label not the outcome here
+      - why does this case get one class when the alternative seems right
+
+  - intent: why_not
+    metadata: {kind: rules_out}
+    examples: |
+      - which alternative does this word rule out
+      - what does "snow" rule out
+      - which label does the word asleep rule out
+      - what does dull exclude
+      - which answer is ruled out by station
+      - which option does 'shares' eliminate
+      - what does that word count against
+      - which class does the word final argue against
+      - what alternative is excluded by "beach"
+      - what does this phrase rule out
+      - rules out what?
+      - against which label does telescope work
+
+  - intent: why_not
+    metadata: {kind: compare_choices}
+    examples: |
+      - compare the choices
+      - contrast the two options
+      - what's the difference between the answers
+      - how do fridge and oven differ
+      - compare the top two choices
+      - what sets the right choice apart from the others
+      - give me contrastive knowledge
+      - what distinguishes those options
+      - compare the answer with the runner up
+      - how is the chosen option different from the alternative
+      - compare the options for me
+      - difference between the choices?
