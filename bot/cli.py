@@ -2,9 +2,12 @@
 
 import argparse
 import importlib
+import logging
 import os
 import pkgutil
 import sys
+import threading
+import traceback
 from collections.abc import Sequence
 
 from bot import commands
@@ -21,14 +24,24 @@ def build_parser() -> argparse.ArgumentParser:
         summary = (module.__doc__ or "").partition("\n")[0]
         # Every argument of `askwhy rasa` is Rasa's, --help included.
         options = {"prefix_chars": "\0", "add_help": False} if found.name == "rasa" else {}
-        command = choices.add_parser(found.name, help=summary, description=module.__doc__, **options)  # type: ignore[arg-type]
+        command = choices.add_parser(found.name.rstrip("_"), help=summary, description=module.__doc__, **options)  # type: ignore[arg-type]
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main() -> int:
+    code = run(sys.argv[1:])
+    if any(not thread.daemon and thread is not threading.main_thread() for thread in threading.enumerate()):
+        # Python would wait for a download or a training run that nobody wants any more.
+        sys.stdout.flush()
+        os._exit(code)
+    return code
+
+
+def run(argv: Sequence[str]) -> int:
     args = build_parser().parse_args(argv)
+    logging.basicConfig(format="askwhy: %(message)s")
     try:
         return args.run(args)
     except BrokenPipeError:  # as in `askwhy export | head`
@@ -37,5 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (AskwhyError, OSError) as error:
         print(f"askwhy: {error}", file=sys.stderr)
         return 2
+    except Exception:
+        traceback.print_exc()
+        return 2  # Python's own 1 would read as "different" after a replay
     except KeyboardInterrupt:
         return 130

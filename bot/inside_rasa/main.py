@@ -45,7 +45,7 @@ if __name__ == "__main__":
     make_own_package_importable()
     # Rasa turns warnings back on for itself; these are about its pinned dependencies, which nobody can act on.
     show = warnings.showwarning
-    warnings.showwarning = lambda message, category, *where: (  # type: ignore[assignment]
+    warnings.showwarning = lambda message, category, *where: (
         None if issubclass(category, DeprecationWarning) else show(message, category, *where)
     )
     if sys.argv.pop(1) == "serve":

@@ -1,7 +1,7 @@
 """The dialogue model, trained again only when something it is made from has changed."""
 
+import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from bot.launcher.environment import (
@@ -36,10 +36,11 @@ def ensure_model(settings: Settings, environment: Environment, report: Report = 
         with exclusively(model.parent, report):
             if not model.exists():
                 report("Training the dialogue model (only when it has changed)")
-                with tempfile.TemporaryDirectory(prefix=".training-", dir=models) as scratch:
-                    _train(environment, variables, Path(scratch))
-                    model.parent.mkdir(exist_ok=True)
-                    Path(scratch, model.name).replace(model)
+                scratch = model.parent / "training"
+                scratch.mkdir(parents=True, exist_ok=True)
+                _train(environment, variables, scratch)
+                (scratch / model.name).replace(model)  # so that no half-written archive is ever found
+                shutil.rmtree(scratch)
     return model
 
 

@@ -1,0 +1,1 @@
+"""Working with the log: export, import, replay and the research page."""

@@ -1,0 +1,1 @@
+"""The SQL log: SQLite by default, or PostgreSQL."""

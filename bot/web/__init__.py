@@ -1,0 +1,1 @@
+"""The web channel: the HTTP API, and the chat page that uses it."""
