@@ -59,7 +59,3 @@ Block = Annotated[Text | Verdict | Highlighted | Diff | Table, Field(discriminat
 class Reply(BaseModel):
     blocks: list[Block] = []
     buttons: list[Button] = []
-
-
-# What a channel may send as a click although no button offered it. `what_if` and `restore` come with a whole input.
-OPEN_INTENTS = frozenset({"example", "greet", "help", "how_to_change", "restore", "switch_task", "what_if", "why"})

@@ -1,5 +1,6 @@
 """What if the text were different?"""
 
+import asyncio
 import re
 
 from actions import buttons, mentions, phrasing
@@ -28,7 +29,7 @@ async def what_if(chat: Chat) -> None:
     elif not chat.said:
         await chat.say("Tell me the change: “replace this with that”, “remove this”, “add this at the end”.")
     else:
-        await _follow(chat, *_understood(chat, base, variant))
+        await _follow(chat, *await asyncio.to_thread(_understood, chat, base, variant))
 
 
 def _whole(input: Input) -> str:

@@ -49,12 +49,17 @@ nlu:
       - score this
       - evaluate this sentence
       - what category does this fall into
-      - what result should I anticipate from the model on this text
       - i'd like to see what it outputs
       - can you tell me the class of this instance
       - show the predictions
       - get an inference for it
       - what decision does the network reach on this case
+      - what output would the model produce for the text I entered
+      - forecast the class of my sentence
+      - let me see the predicted classes
+      - tell me the prediction for this record
+      - what is this instance predicted as
+      - could the system label this one for me
 
   - intent: confidence
     examples: |
@@ -167,24 +172,31 @@ nlu:
       - what's its track record
       - what's the hit rate
       - how precise are its predictions in general
-      - anything I should watch out for when relying on it
       - what are the risks of using the model
       - under which circumstances does it err
       - how trustworthy are the outputs
       - evaluate the model on the dataset
-      - cool, and what accuracy does it reach on the training set
       - does it ever get things wrong
       - what goes wrong most often
       - how bad are its errors
       - success rate of the classifier
       - give me its test scores
+      - how does it score on the data
+      - print a handful of examples that the model got wrong
+      - I'd like a breakdown of the errors that it makes on the data
+      - scores overall?
+      - what proportion of the time does the system give a correct output
+      - what caveats come with using the model
+      - what can go wrong when I use it
+      - what types of error should I expect
+      - is it usually right
+      - how exact are the results
 
   - intent: about_model
     examples: |
       - what model is this
       - which model are you using
       - what's the model called
-      - describe the model
       - model info
       - model card
       - details of the classifier please
@@ -212,7 +224,6 @@ nlu:
       - which loss function
       - was it trained with adam
       - how were its weights initialised
-      - how are its parameters chosen
       - what version of the model is running
       - is it on a gpu
       - what's the max input length
@@ -224,11 +235,14 @@ nlu:
       - introduce the model
       - some background on the classifier, please
       - can you summarise the model's design
-      - i need more information on the model itself
       - what rules does the system follow
       - what technique powers these predictions
       - what are the properties of this model
       - which llm is this
+      - how do you tune the hyperparameters
+      - what are the model's parameters
+      - how are the model's settings determined
+      - how does the model function
 
   - intent: about_data
     examples: |
@@ -249,7 +263,6 @@ nlu:
       - how many records does the training set hold
       - what's the sample size
       - how many texts did it learn from
-      - how large a sample is this result based on
       - what amount of data went into it
       - label counts
       - class distribution
@@ -258,7 +271,6 @@ nlu:
       - how many positive reviews are in the data
       - how often does each class occur
       - what share of the data is negative
-      - what are the labels
       - list the classes
       - which categories exist
       - what are the possible labels
@@ -266,11 +278,9 @@ nlu:
       - ground truth labels?
       - who annotated the data
       - how was the ground truth obtained
-      - where was the data collected
       - what's the origin of the corpus
       - who made the dataset
       - when was the data gathered
-      - what's the name of the dataset
       - what language is the data in
       - which columns does the data have
       - what fields are in the dataset
@@ -286,7 +296,6 @@ nlu:
       - which information is left out of training
       - does it use personal data
       - is the data representative
-      - has it been trained on much data of this kind
       - what did the system learn from
       - show me some statistics on the data
       - i'd like a quick look at the dataset
@@ -295,3 +304,10 @@ nlu:
       - how is the data split
       - what licence is the data under
       - what information does the system use
+      - display the label set
+      - what's the overall count of entries
+      - what are the input features
+      - summarise the data for me
+      - what kind of dataset is it
+      - is there some documentation of the test data
+      - how were the annotations made

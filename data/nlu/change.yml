@@ -56,7 +56,6 @@ nlu:
       - any way to get another answer
       - counterfactual
       - give me a counterfactual
-      - show a counterfactual example
       - find a contrastive edit
       - generate a cfe for this
       - produce some counterfactuals of my text
@@ -100,6 +99,32 @@ nlu:
       - make it not spam
       - how do I get rid of the insult flag
       - how far is it from flipping
+      - could you come up with counterfactual versions of my sentence
+      - I need a counterfactual analysis of this case
+      - create two counterfactual instances
+      - show me what a counterfactual for this would look like
+      - explore alternative versions of this that get another class
+      - which modifications to the text would produce the opposite label
+      - what edits are needed so the model decides otherwise
+      - what would this example need in order to be predicted differently
+      - what kind of instance would be given the other label
+      - how could we perturb the sentence so the classifier changes its output
+      - I want to know what I should rewrite so that my post is accepted
+      - tell me what has to change before it gets classified as positive
+      - how much would I have to change to cross the threshold
+      - make it World
+      - make it Business
+      - make it tech
+      - make it a contradiction
+      - make it not enough evidence
+      - make the answer by car
+      - get it classified as science
+      - change the label to positive
+      - change the answer to sports
+      - flip it to neutral
+      - switch the prediction to negative
+      - counterfactuals?
+      - got a counterfactual for that
 
   - intent: how_to_change
     metadata: {kind: smallest}
@@ -185,6 +210,13 @@ nlu:
       - try again but keep cold unchanged
       - don't touch "the acting was wooden"
       - keep plot and acting fixed
+      - leave plot alone
+      - leave the soup alone
+      - keep acting as it is
+      - don't change dull
+      - don't touch the waiter part
+      - do not edit film
+      - keep the word kettle in
 
   - intent: how_to_change
     metadata: {kind: free_words}

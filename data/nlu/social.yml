@@ -40,13 +40,19 @@ nlu:
       - give me a quick tour
       - what else can you do
       - what services do you provide
-      - what's this chat good for
       - explain how to use you
       - which functions does this assistant have
       - what are you good at
       - what kind of things can I do with this app
       - what should i type
       - say a bit about who you are
+      - present yourself
+      - who am I talking to
+      - what are you capable of handling
+      - which kinds of request can you deal with
+      - what functionality do you offer
+      - give me an overview of what you support
+      - what's possible here
 
   - intent: greet
     examples: |
@@ -102,6 +108,13 @@ nlu:
       - thanks bot
       - nice one thanks
       - 🙏
+      - very nice, thank you
+      - excellent, many thanks
+      - good stuff, thanks
+      - wonderful, thanks so much!
+      - sounds right, thank you
+      - super, thanks :)
+      - fine, thank you
 
   - intent: thanks
     metadata: {kind: noted}
@@ -327,6 +340,23 @@ nlu:
       - write a cover letter
       - tell me a fun fact
       - who should I vote for
+      - what's 5 + 7
+      - calculate 15% of 80
+      - could you please write a birthday message for my aunt
+      - I'd like to book a hotel in Madrid for next weekend
+      - can you tell me how to get to the airport
+      - how do I install python
+      - what's a good name for a puppy
+      - give me tips for a job interview
+      - explain quantum physics
+      - explain how vaccines work
+      - show me pictures of dogs
+      - make me a sandwich
+      - convert 10 miles to km
+      - can you order me some flowers
+      - could you reserve two seats for tonight
+      - can you call my dentist
+      - can you check my emails
 
   - intent: out_of_scope
     metadata: {kind: knowledge}

@@ -297,7 +297,6 @@ nlu:
       - bad in every way
       - not funny
       - very , very slow
-      - cool ? no .
       - a delight
       - no surprises
       - just plain dumb
@@ -494,3 +493,95 @@ nlu:
       - anyone else think the finale was rushed?
       - you look lovely today
       - you did a terrible job
+      - The cat is black.
+      - The dog is brown
+      - The sky is blue.
+      - The man is tall.
+      - A bird is in a tree.
+      - The ball is red.
+      - Jupiter is the largest planet.
+      - Plato was a student of Socrates.
+      - Shakespeare wrote Macbeth.
+      - The Nile is the longest river in Africa.
+      - The moon has no atmosphere.
+      - Spiders have six legs.
+      - Mount Everest is in Nepal.
+      - The war ended in 1945.
+      - For some reason the band changed its name twice before the first album.
+      - Why did I bother?
+      - why did I waste my evening on this
+      - Why do I do this to myself
+      - Why did we ever book this place?
+      - Why was this even made?
+      - why does this film exist
+      - Why is the wifi so slow here?
+      - Why is everything so overpriced?
+      - Who knew?
+      - who would want to watch that
+      - So what?
+      - How dare they
+      - how boring can you get
+      - What a mess
+      - What a joy!
+      - what a rip off
+      - What's with all the shouting?
+      - Where was the plot?
+      - where 's the fun in that ?
+      - When will it end?
+      - funny ? hardly
+      - scary ?
+      - so bad
+      - so good
+      - so predictable
+      - too dull
+      - very dull
+      - quite nice
+      - Nice effort
+      - good try
+      - Nice place
+      - great stuff
+      - support was hopeless
+      - the help pages are useless
+      - customer help line never picks up
+      - fine acting
+      - poor quality
+      - super tasty
+      - perfect holiday
+      - awesome product
+      - brilliant film
+      - cool gadget
+      - I'd love to see it again
+      - I want to give it ten stars
+      - I would like to forget this meal
+      - it would be nice if the thing actually worked
+      - Could you be any ruder?
+      - Can you believe they charge for water?
+      - please don't waste your time on this
+      - Just awful
+      - well , that was pointless
+      - ok movie , nothing special
+      - I'm curious how this got past quality control
+      - this item arrived broken
+      - this case does not fit my phone
+      - this record is a classic
+      - my sample smelled of plastic
+      - Two women are talking to each other.
+      - People are chatting in a cafe.
+      - Several children are speaking at once.
+      - The sun is a star.
+      - Mars has two small moons.
+      - dull
+      - boring stuff
+      - rather wooden
+      - a bit slow
+      - really rude
+      - it 's the small details and the easy warmth of the cast that make this " comedy " worth the ticket
+      - The "fresh" fish tasted days old
+      - They call it a 'thriller' but I nearly fell asleep
+      - if you liked " the first one " you will find more of the same here , only louder
+      - "Luxury" is not the word I would use
+      - a remake of `` an old favourite '' that nobody needed
+      - My son keeps shouting "again, again" so I guess it's a hit
+      - the word " masterpiece " gets thrown around , but this earns it
+      - Think "heist movie" with worse jokes
+      - The sign said "open" but the door was locked

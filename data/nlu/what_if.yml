@@ -184,3 +184,48 @@ nlu:
       - how would the prediction change if awful were replaced with okay
       - the same sentence but with love instead of hate
       - same thing without the insult
+      - replace laptop with tablet
+      - replace the garden with a car park
+      - replace cold with absolutely delicious and piping hot
+      - replace lazy with always willing to help out
+      - replace the old man with a group of young children
+      - change Paris to Berlin
+      - change tyre to wheel
+      - change "no" to "yes"
+      - change slow to the fastest I have ever owned
+      - swap pizza for pasta
+      - swap the dog with a horse
+      - substitute tea with coffee
+      - remove blender
+      - remove the hotel name
+      - remove a complete waste of time
+      - delete Monday
+      - delete and the staff ignored us
+      - add delicious after the word soup
+      - add although the music was lovely to the end
+      - insert really quite before tedious
+      - what if I wrote: Awful place, dirty rooms, never again.
+      - what if it went like this: the staff were kind and the beds were soft
+      - what if the review was: Best purchase I made this year. It never lets me down!
+      - what if instead it said the team lost the final after a late penalty
+      - what if I say
+      - what if it read
+      - what if the text were
+      - change it to
+      - change the text to: I adored this book
+      - replace it all with: Nothing worked and nobody helped.
+      - rewrite it as: The film was fine.
+      - what if the kettle leaked
+      - what if the company made a profit
+      - what if the woman was indoors
+      - what if the battery lasted longer
+      - what if I hadn't left early
+      - what if the rating was 9/10
+      - what if the story were about football
+      - what if she went by bus
+      - suppose the room was spotless
+      - make the soup hot
+      - make the rating 8/10
+      - make the man a teacher
+      - take the word very out
+      - leave never out

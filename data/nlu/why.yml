@@ -90,7 +90,6 @@ nlu:
       - which attributes of my input had the biggest say
       - what contributed most to the score
       - which features drove this particular decision
-      - what are the main factors behind the result
       - name the three most telling tokens
       - top five words for this prediction
       - most influential words?
@@ -110,7 +109,6 @@ nlu:
       - why did this sample get its label
       - why's it classed that way
       - for what reason was this record assigned that category
-      - what's so special about this text that it gets this label
       - walk me through this decision
       - break down this prediction
       - justify that
@@ -136,6 +134,44 @@ nlu:
       - what evidence in the text supports that label
       - why does it come out as entailment
       - how did the system come to give this example such a score
+      - I'm confused by this outcome and would appreciate some insight into it
+      - this verdict surprises me, where is it coming from?
+      - what was it about my text that produced this label
+      - what is wrong with my post
+      - what did I do wrong here
+      - what's the problem with this sentence according to the model
+      - which pieces of the text carry the most weight
+      - what in here counts against me
+      - what is the cause of this rating
+      - how did this sample come to be assigned its class
+      - how can this be classified like that
+      - how was the label for this one determined
+      - by what route was this result reached
+      - how did the classifier end up predicting that for my sentence
+      - why would this sample be predicted as class A
+      - why is label B assigned here
+      - why does this item belong to that category
+      - which input variables explain the output for this case
+      - which of its features determine the decision on this example
+      - what factors were considered when labelling this
+      - what led the system to this conclusion about my text
+      - tell me which five features weigh heaviest on this sample
+      - identify the most relevant features for this decision
+      - what are the two strongest signals in this text
+      - what is the grounds for predicting this
+      - what made you think it's a business story
+      - what makes you believe that it's spam
+      - can you tell me what made it answer like this
+      - could you help me see what the decision rests on
+      - I would like an account of how this output came about
+      - shed some light on that answer
+      - clarify this decision
+      - interpret this prediction
+      - what's the story behind this label
+      - give me insight into why the model responded that way to my review
+      - which words count most
+      - what parts of my text count
+      - which bit did it
 
   - intent: why
     metadata: {kind: rationale}
@@ -170,6 +206,13 @@ nlu:
       - clarify the line of reasoning that leads to this output
       - make the case for that label in simple language
       - i'd appreciate a short written rationale for this sample
+      - I would be grateful for a plain language justification of this result
+      - what's the logic underlying this decision? put it simply
+      - supply the reasoning that supports this classification, in sentences
+      - I don't follow the rationale, could you word it for a beginner
+      - explain the thinking behind the label so that an expert would be satisfied
+      - rationalize
+      - what justification is there for this output
 
   - intent: why
     metadata: {kind: every_word}
@@ -200,6 +243,14 @@ nlu:
       - score the relevance of all input features
       - I want to see each feature's contribution to this output
       - show more words
+      - calculate how important each feature is for this sample
+      - I need attribution values for the tokens of this example
+      - display the significance of the individual words
+      - what are the salient tokens
+      - visualise the attention over my text
+      - get the fifteen highest attributed features
+      - assess the contribution of every word in the passage
+      - is there a feature attribution you can show for it
 
   - intent: why
     metadata: {kind: integrated_gradients}
@@ -338,8 +389,19 @@ nlu:
       - ok so why not contradiction
       - why not spam
       - why not billing
-      - why is the other label not the outcome here
       - why does this case get one class when the alternative seems right
+      - why isn't the answer the garden
+      - why is the answer not by boat
+      - why is it labelled A when it could be B
+      - why wasn't class B predicted for this sample
+      - how can this not be labelled neutral
+      - how come the result isn't the other class
+      - why was this example not given label 2
+      - why do these two get different predictions
+      - what prevents a positive prediction here
+      - why did it prefer this class to that one
+      - why is it C, not D
+      - why would it not be refuted
 
   - intent: why_not
     metadata: {kind: rules_out}

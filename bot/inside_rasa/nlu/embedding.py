@@ -1,6 +1,5 @@
 """Sentence embeddings from an ONNX export, so that Rasa's environment needs no second deep-learning stack."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -31,13 +30,10 @@ class Embedder:
     def is_word(self, word: str) -> bool:
         return self._tokenizer.token_to_id(word) is not None
 
-    def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """Per text: the mean of its tokens, for the meaning, and its first token, for the grammar of its opening."""
-        return np.stack([self._embed(text) for text in texts])
-
-    def _embed(self, text: str) -> np.ndarray:
+    def __call__(self, text: str) -> np.ndarray:
+        """Two unit vectors: the mean of the tokens, for the meaning, and the first word's, for how the text opens."""
         ids = np.array([self._tokenizer.encode(text).ids])
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         views = np.stack([tokens.mean(axis=0), tokens[1]])
-        return (views / np.linalg.norm(views, axis=1, keepdims=True)).ravel()
+        return views / np.linalg.norm(views, axis=1, keepdims=True)

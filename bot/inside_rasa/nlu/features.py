@@ -4,85 +4,91 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.inside_rasa.nlu.embedding import Embedder
+from bot.inside_rasa.nlu.wording import QUOTED, WORD, Plain, cleaned, plain
 
-MAX_CHARACTERS = 300
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
-_QUOTED = re.compile(r"\"[^\"]+\"|(?<!\w)'[^']+'(?!\w)")
-_STRAIGHTENED = str.maketrans("‘’`“”«»", '\'\'\'""""')
-_LENGTHS = (1, 2, 4, 8, 14, 22, 35)  # in words
-_COMMON = 2  # a word of the dialogue occurs in this many example requests
-_OPENING_WEIGHT, _CUE_WEIGHT = 0.5, 0.5
+_LENGTHS = (1, 2, 4, 8, 16)  # in words
+_COMMON = 3  # a word of the dialogue occurs in this many example requests
+_MAX_WORDS = 30
+_OPENING_WEIGHT, _CUE_WEIGHT = 0.35, 0.4
+_WORD_WEIGHT, _PHRASE_WEIGHT, _LETTERS_WEIGHT, _SHAPE_WEIGHT = 0.3, 0.5, 0.5, 0.1
+_STATEMENT = re.compile(r"(?:the|an?|he|she|they|we|his|her|its|our|there|some|many|two|three|for|after|at)\b")
+_JARGON = re.compile(
+    r"\b(?:predict(?:s|ed|ions?)?|classif\w+|label\w*|data ?(?:set|point)s?|instances?|inputs?|tokens?)\b"
+)
+_ENDING = re.compile(r"(?<=\w{4})(?:i[sz]ations?|i[sz]e|ations?|ions?|ing|ed|e?s|e)$")
 
 
-def _clean(text: str) -> str:
-    return " ".join(text[:MAX_CHARACTERS].translate(_STRAIGHTENED).lower().split())
+class Vector(NamedTuple):
+    meaning: np.ndarray
+    dense: np.ndarray  # the meaning, the opening and the cues
+    grams: dict[str, float]
 
 
-def _grams(text: str) -> set[str]:
-    words = ["^", *(word.replace("'", "") for word in _WORD.findall(_QUOTED.sub(" quoted ", text))[:30]), "$"]
-    grams = {" ".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1)}
-    padded = [f"<{word}>" for word in words[1:-1]]
-    return grams | {"#" + word[at : at + 4] for word in padded for at in range(len(word) - 3)}
+def _runs(words: Sequence[str], sizes: Sequence[int]) -> set[str]:
+    return {" ".join(words[at : at + size]) for size in sizes for at in range(len(words) - size + 1)}
 
 
 class Features:
-    def __init__(self, embed: Embedder, learnt: dict[str, Any]) -> None:
-        self._embed, self.learnt = embed, learnt
-        self._columns = {gram: column for column, gram in enumerate(learnt["rarity"])}
-        self._rarity = np.array(list(learnt["rarity"].values()))
-        self._dialogue_words: dict[str, int] = learnt["dialogue_words"]
-        self._spellings = [word for word, count in self._dialogue_words.items() if count >= _COMMON]
+    def __init__(self, embed: Embedder, dialogue_words: dict[str, int]) -> None:
+        self._embed, self.dialogue_words = embed, dialogue_words
+        self._spellings = [word for word, count in dialogue_words.items() if count > 1]
 
     @classmethod
-    def learn(cls, embed: Embedder, texts: Sequence[str], requests: Sequence[str]) -> "Features":
-        counts = Counter(gram for text in texts for gram in _grams(_clean(text)))
-        rarity = {gram: math.log(len(texts) / count) for gram, count in sorted(counts.items()) if count > 1}
-        words = Counter(word for text in requests for word in set(_WORD.findall(_clean(text))))
-        by_use = sorted(words.items(), key=lambda item: (-item[1], item[0]))
-        return cls(embed, {"rarity": rarity, "dialogue_words": dict(by_use)})
+    def learn(cls, embed: Embedder, requests: Sequence[str]) -> "Features":
+        counts = Counter(word for text in requests for word in sorted(set(WORD.findall(cleaned(text)))))
+        return cls(embed, dict(counts.most_common()))
 
-    @property
-    def gram_count(self) -> int:
-        return len(self._columns)
-
-    def __call__(self, text: str, is_example_request: bool = False) -> tuple[np.ndarray, list[int], np.ndarray]:
-        """The dense features, and the columns and values of the n-grams."""
-        text = _clean(text)
-        text = _WORD.sub(lambda word: self._respelt(word[0]), text) if len(text) < 120 else text
-        meaning, opening = np.split(self._embed([text.rstrip("?.! ") or text])[0], 2)
-        cues = _CUE_WEIGHT * np.array(self._cues(text, is_example_request))
-        grams = _grams(text)
-        columns = sorted(self._columns[gram] for gram in grams if gram in self._columns)
-        values = self._rarity[columns]
-        # Unknown n-grams count towards the length, or one known word would speak for a whole strange text.
-        length = math.sqrt(values @ values + (len(grams) - len(columns)) * self._rarity.mean() ** 2)
-        return np.concatenate([meaning, _OPENING_WEIGHT * opening, cues]), columns, values / length
+    def __call__(self, text: str, is_example_request: bool = False) -> Vector:
+        text = cleaned(text)
+        message = plain(WORD.sub(lambda word: self._respelt(word[0]), text) if len(text) < 120 else text)
+        words = WORD.findall(QUOTED.sub(" quoted ", message.text))[:_MAX_WORDS]
+        # An example must not vouch for its own words, or they would all look familiar in training.
+        known = [word == "quoted" or self.dialogue_words.get(word, 0) - is_example_request >= _COMMON for word in words]
+        meaning, opening = self._embed(message.text)
+        cues = np.array(_cues(message, known, text.endswith("?")))
+        dense = np.concatenate([meaning, _OPENING_WEIGHT * opening, _CUE_WEIGHT * cues], dtype=np.float32)
+        return Vector(meaning, dense, _grams(words, known))
 
     def _respelt(self, word: str) -> str:
         """A word that nobody knows, one slip away from a word of the dialogue, is a typo of it."""
-        if len(word) < 3 or word in self._spellings or not word.isalpha() or self._embed.is_word(word):
+        if len(word) < 3 or self.dialogue_words.get(word, 0) > 1 or not word.isalpha() or self._embed.is_word(word):
             return word
         near = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
         return near[0] if near else word
 
-    def _cues(self, text: str, is_example_request: bool) -> list[float]:
-        words = _WORD.findall(_QUOTED.sub(" it ", text))
-        # An example must not vouch for its own words, or they would all look familiar in training.
-        uses = [self._dialogue_words.get(word, 0) - is_example_request for word in words] or [0]
-        strange = sum(count < _COMMON for count in uses)
-        return [
-            strange / len(uses),
-            min(strange, 6) / 6,
-            uses[0] < _COMMON,
-            sum(math.log1p(max(count, 0)) for count in uses) / len(uses) / 4,
-            bool(_QUOTED.search(text)),
-            text.endswith("?") / 2,
-            *(len(words) > length for length in _LENGTHS),
-        ]
+
+def _grams(words: list[str], known: list[bool]) -> dict[str, float]:
+    stems = [_ENDING.sub("", word.replace("'", "")) for word in words]
+    phrases = _runs(["^", *stems, "$"], (2, 3))
+    letters = {"#" + f"<{word}>"[at : at + 4] for word in words for at in range(len(word) - 1)}
+    # The shape of "replace kettle with old toaster" is "replace _ with _".
+    slots = [stem if is_known else "_" for stem, is_known in zip(stems, known, strict=True)]
+    shape = ["^", *(slot for slot, _ in groupby(slots)), "$"]
+    return (
+        dict.fromkeys(stems, _WORD_WEIGHT)  # not scaled by length: one telling word should carry a wordy question
+        | dict.fromkeys(phrases, _PHRASE_WEIGHT / math.sqrt(len(phrases)))
+        | dict.fromkeys(letters, _LETTERS_WEIGHT / math.sqrt(len(letters) or 1))
+        | {f"~{run}": _SHAPE_WEIGHT for run in _runs(shape[:8], (2, 3, 4)) if "_" in run or "^" in run}
+    )
+
+
+def _cues(message: Plain, known: list[bool], question_mark: bool) -> list[float]:
+    strange = known.count(False)
+    return [
+        strange / (len(known) or 1),
+        min(strange, 6) / 6,
+        known[:1] == [False],
+        message.polite,
+        2 * (message.points or bool(_JARGON.search(message.text))),
+        2 * bool(_STATEMENT.match(message.text)),
+        question_mark / 2,
+        *((len(known) > length) / 2 for length in _LENGTHS),
+    ]

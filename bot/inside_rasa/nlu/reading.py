@@ -10,9 +10,10 @@ from bot.inside_rasa.nlu.classifier import TEXT, Guess
 
 UNCLEAR = "nlu_fallback"
 _SOCIAL = ("greet", "thanks", "affirm")
+_NEVER_ASKED = ("thanks", "affirm", "goodbye")
 
-_IS_TEXT, _IS_REQUEST = 0.5, 0.25  # between these chances of being a text, the bot asks
-_KNOWN = 0.3  # and also when no intent is this likely
+_IS_TEXT, _CERTAIN = 0.45, 0.9
+_KNOWN, _LEAD = 0.28, 1.6  # a request must be this likely, and this many times likelier than a text, or the bot asks
 _SURE = 0.6  # what each piece needs before a message is taken apart
 _LONG = 400  # characters. No question is this long, except a what-if that spells out a new version.
 _EDGE = 120  # a question that comes with its text lies within this many characters of one end
@@ -28,6 +29,7 @@ _JOIN = re.compile(
     rf"|\s(?=(?:and|then|plus|&) (?:also |then )?(?:{_OPENERS})\b))"
     r"(?:(?:and|also|then|plus|&),?\s+)*"
 )
+_EXCLAMATION = re.compile(r"\w+!")
 _MARKED_BREAK = re.compile(r"[?]?(?::\s|:(?=\D)|\s*\n|\s[-–—]\s)\s*")
 _SENTENCE_BREAK = re.compile(r"(?<=[?.!])\s+|(?<=[?.!][\"”'’])\s+")
 # A review may open or close with a question of its own. One that is put to the bot speaks of the model or its answer.
@@ -61,15 +63,18 @@ class Reader:
 
     def _whole(self, message: str, classify: Callable[[str], Guess]) -> Reading:
         guess = classify(message)
-        if len(message) > _LONG and not (guess.intent == "what_if" and guess.confidence >= 0.8):
-            return Reading([(TEXT.intent, max(guess.text_share, _IS_TEXT))], [Part(*TEXT)])
-        if guess.text_share >= 0.9:
-            return Reading(guess.ranking, [Part(*TEXT)])
-        if len(questions := self._questions(message, 0, len(message), classify)) > 1:
-            return _led_by(questions[0].intent, classify(message[questions[0].start : questions[0].end]), questions)
+        long_what_if = guess.intent == "what_if" and guess.confidence >= _CERTAIN
+        if guess.text_share >= _CERTAIN or (len(message) > _LONG and not long_what_if):
+            return _as_text(guess)
+        questions = self._questions(message, 0, len(message), classify)
+        if len(questions) > 1:
+            return _led_by(questions[0].intent, guess, questions)
+        if questions and (guess.intent != questions[0].intent or guess.confidence < _SURE):
+            return _led_by(questions[0].intent, guess, [Part(questions[0].intent, questions[0].kind)])
         if guess.text_share >= _IS_TEXT:
-            return Reading(guess.ranking, [Part(*TEXT)])
-        if guess.text_share > _IS_REQUEST or guess.confidence < _KNOWN:
+            return _as_text(guess)
+        doubtful = guess.confidence < max(_KNOWN, _LEAD * guess.text_share)
+        if doubtful or (guess.intent in _NEVER_ASKED and message.endswith("?")):
             return Reading([(UNCLEAR, 1 - guess.confidence), *guess.ranking], [Part(UNCLEAR, "")])
         return Reading(guess.ranking, [Part(guess.intent, guess.kind)])
 
@@ -83,7 +88,7 @@ class Reader:
         parts: list[Part] = []
         for (_, left), (right, _) in pairwise([(start, start), *joins, (end, end)]):
             guess = classify(message[left:right])
-            if guess.intent in _SOCIAL:
+            if guess.intent in _SOCIAL or (left == start and _EXCLAMATION.fullmatch(message, left, right + 1)):
                 continue
             if guess.intent not in self._combinable or guess.confidence < _SURE:
                 return []
@@ -99,6 +104,8 @@ class Reader:
             guess = classify(asked)
             if (guess.intent, guess.kind) == (TEXT.intent, "announced") and guess.confidence - guess.text_share >= 0.8:
                 return Reading(guess.ranking, [text])
+            if guess.intent == "what_if" and guess.confidence >= _CERTAIN and message[end : end + 1] == ":":
+                return Reading(guess.ranking, [Part("what_if", "")])  # "what if it said: …"
             questions = self._questions(message, start, end, classify) if asked == message[start:end] else []
             if len(questions) < 2:
                 questions = [Part(guess.intent, guess.kind, start, end)] if guess.confidence >= _SURE else []
@@ -147,9 +154,13 @@ def _unquoted(message: str, start: int, end: int) -> Part:
     return Part(*TEXT, start + inset, end - inset)
 
 
+def _as_text(guess: Guess) -> Reading:
+    return _led_by(TEXT.intent, guess, [Part(*TEXT)])
+
+
 def _led_by(intent: str, guess: Guess, parts: list[Part]) -> Reading:
     others = [ranked for ranked in guess.ranking if ranked[0] != intent]
-    return Reading([(intent, max(dict(guess.ranking)[intent], _SURE)), *others], parts)
+    return Reading([(intent, max(dict(guess.ranking)[intent], _IS_TEXT)), *others], parts)
 
 
 def _from_nearer_end(part: Part, size: int) -> Part:
