@@ -71,6 +71,9 @@ class Task(BaseModel):
             raise ValueError(f"edit names no field: {self.edit}")
         return self
 
+    def with_model(self, model: str | None) -> Self:
+        return self.model_copy(update={"model": model, "function": None})
+
     def field_of_kind(self, kind: str) -> str | None:
         return next((field.name for field in self.fields if field.kind == kind), None)
 
@@ -141,10 +144,7 @@ def load_task(name: str | Path = "sentiment", model: str | None = None) -> Task:
     except ValidationError as error:
         first = error.errors()[0]
         raise BadInput(f"{path.name}, {'.'.join(map(str, first['loc'])) or 'task'}: {first['msg']}.") from None
-    if not model:
-        return task
-    # A built-in task's labels belong to its own model; another classifier brings its own.
-    return task.model_copy(update={"model": model, "function": None})
+    return task.with_model(model) if model else task
 
 
 def _beside(path: Path, described: dict[str, Any]) -> dict[str, Any]:

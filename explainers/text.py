@@ -19,8 +19,10 @@ _WORD = (
 _MARKUP = r"</?(?:br|p|b|i|em|div|span)\s?/?>"
 _WORDS = re.compile(rf"{_MARKUP}|({_WORD})")
 _PIECES = re.compile(rf"{_WORD}|\s+|.", re.DOTALL)
+_TOKENS = re.compile(r"\w+|[^\w\s]")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|Inc|Corp|Co|Ltd|Gen|Sen|Gov|Mt|e\.g|i\.e|[A-HJ-Z])$")
-_SENTENCE_END = re.compile(r"(?<![.!?…])([.!?…]+[\"'”’)]*)(?:\s+|(?=<br)|$)|([。！？])|\n[^\S\n]*\n|<br\s?/?>")
+_PARAGRAPH = r"\n[^\S\n]*\n|<br\s?/?>"
+_SENTENCE_END = re.compile(rf"(?<![.!?…])([.!?…]+[\"'”’)]*)(?:\s+|(?=<br)|$)|([。！？])|{_PARAGRAPH}")
 
 
 class Splice(NamedTuple):
@@ -96,7 +98,28 @@ def diff(before: str, after: str) -> list[Segment]:
     return [segment for segment in [*segments, Segment("same", before[position:])] if segment.text]
 
 
+def word_distance(before: str, after: str) -> int:
+    """Edit distance in words and punctuation marks."""
+    return Levenshtein.distance(_TOKENS.findall(before), _TOKENS.findall(after))
+
+
 def edit_size(before: str, after: str) -> float:
-    """Edit distance in words and punctuation marks, over the length of `before`."""
-    old, new = (re.findall(r"\w+|[^\w\s]", text) for text in (before, after))
-    return Levenshtein.distance(old, new) / max(len(old), 1)
+    return word_distance(before, after) / max(len(_TOKENS.findall(before)), 1)
+
+
+def occurrences(text: str, phrase: str) -> list[Span]:
+    """Where `phrase` stands as whole words, whatever its case and spacing."""
+    pattern = r"\s+".join(map(re.escape, phrase.split()))
+    edge = rf"(?!{_IDEOGRAPH})\w"
+    return [m.span() for m in re.finditer(rf"(?<!{edge}){pattern}(?!{edge})", text, re.IGNORECASE)] if pattern else []
+
+
+def surroundings(text: str, start: int, end: int, count: int) -> Span:
+    """The span widened by up to `count` words each way, within its paragraph."""
+    left = re.split(_PARAGRAPH, text[max(0, start - 20 * count) : start])[-1]
+    right = re.split(_PARAGRAPH, text[end : end + 20 * count])[0]
+    before, after = words(left), words(right)
+    return (
+        start - len(left) + (before[-count][0] if len(before) > count else 0),
+        end + (after[count][0] if len(after) > count else len(right)),
+    )

@@ -2,6 +2,7 @@ description: Does a premise entail a hypothesis, contradict it, or neither?
 fields: [premise, hypothesis]
 edit: hypothesis
 model: cross-encoder/nli-deberta-v3-small
+rename: {CONTRADICTION: contradiction, ENTAILMENT: entailment, NEUTRAL: neutral}
 examples:  # model-written
   - premise: A woman in a red coat is walking her dog through the snow.
     hypothesis: A woman is outdoors.

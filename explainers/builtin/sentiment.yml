@@ -1,5 +1,6 @@
 description: Is a review positive or negative?
 model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+rename: {NEGATIVE: negative, NEUTRAL: neutral, POSITIVE: positive}
 statement: The writer's opinion is {label}.
 examples:  # model-written
   - text: The plot was dull and the acting was wooden.

@@ -13,10 +13,30 @@ from rapidfuzz.distance import OSA
 from explainers.results import Input
 from explainers.tasks import Task, texts_of
 from explainers.text import Span, sentences
-from explainers.whatif.english import CONJUNCTIONS, DETERMINERS, PRONOUNS, Token, fold, is_known, stem, tokens
+from explainers.whatif.english import (
+    CONJUNCTIONS,
+    DETERMINERS,
+    LINKING,
+    PRONOUNS,
+    Token,
+    can_be,
+    fold,
+    is_known,
+    kind_of,
+    stem,
+    tokens,
+    word_set,
+)
 
 _BETWEEN = "\n\n"
+_LONGEST_LOOSE = 400  # characters; a longer target must be copied as it is
+_HOMOGRAPHS = word_set("its were well hell shell ill id wed lets cant wont")  # other words without their apostrophes
+_EFFORT = 40_000  # places looked at for one message; ordinary messages need a few hundred
 _AFFIXES = {"un": r"\bun(?=\w{3})", "dis": r"\bdis(?=\w{3})", "n't": r"n['’]t\b", "n’t": r"n['’]t\b"}
+
+
+class TooInvolved(Exception):
+    """The message can be read in more ways than are worth trying."""
 
 
 class Part(NamedTuple):
@@ -41,6 +61,13 @@ class Document:
         self.tokens = tokens(self.text)
         self.words = [token for token in self.tokens if token.is_word]
         self.vocabulary = {word.key for word in self.words}
+        self._effort_left = _EFFORT + 10 * len(self.tokens)
+
+    def spend(self, effort: int) -> None:
+        """Bounds the work on repetitive text by a count, so that the answer never depends on the machine."""
+        self._effort_left -= effort
+        if self._effort_left < 0:
+            raise TooInvolved
 
     def span_of(self, field: str) -> Span:
         first = next(part for part in self.parts if part.field == field)
@@ -66,6 +93,13 @@ class Document:
 
     def tokens_in(self, span: Span) -> list[Token]:
         return self.tokens[self.index_at(span[0]) : self.index_at(span[1])]
+
+    def verb_after(self, index: int) -> int:
+        """Skips what can stand between a subject and its verb: a name, or an aside in commas or brackets."""
+        closer = {",": ",", "(": ")"}.get(self.key(index))
+        if closer:
+            return next((at + 1 for at in range(index + 1, index + 7) if self.key(at) == closer), index)
+        return index + (self.key(index + 1) in LINKING and can_be(self.key(index), "NOUN"))
 
     def key(self, index: int) -> str:
         return self.tokens[index].key if 0 <= index < len(self.tokens) else ""
@@ -112,21 +146,32 @@ class Document:
             index[stem(token.key)].append(at)
         return dict(index)
 
+    @cached_property
+    def _by_kind(self) -> dict[str | None, list[Token]]:
+        index = defaultdict(list)
+        for word in self.words:
+            index[kind_of(word.key)].append(word)
+        return index
+
+    def of_kind(self, kind: str | None, region: Span) -> list[Token]:
+        return [word for word in self._by_kind[kind] if region[0] <= word.start < region[1]]
+
     def find(self, typed: str) -> list[Span]:
         """Where the input has these words, whatever their case, apostrophes and the punctuation between them."""
+        if len(typed) > _LONGEST_LOOSE:
+            return self._find_characters(typed)
         wanted = tokens(typed)
         keys = [token.key for token in wanted if token.is_word]
         if len(keys) < len(wanted) and (exact := self._find_characters(typed)):
             return exact
         found = self._find_keys(keys) if keys and self.vocabulary.issuperset(keys) else []
-        spelt_alike = [span for span in found if _plain(self.text[span[0] : span[1]]) == _plain(typed)]
-        if "'" not in "".join(_plain(self.text[start:end]) for start, end in found) + _plain(typed):
-            spelt_alike = found
-        return spelt_alike or found or self._find_characters(typed)
+        if len(keys) == 1 and keys[0] in _HOMOGRAPHS:
+            found = [span for span in found if span[1] - span[0] == len(typed)] or found
+        return found or self._find_characters(typed)
 
     def find_near(self, typed: str) -> list[Span]:
         """The same, allowing for typos and other forms of the words."""
-        keys = [token.key for token in tokens(typed) if token.is_word]
+        keys = [token.key for token in tokens(typed) if token.is_word] if len(typed) <= _LONGEST_LOOSE else []
         strangers = [key for key in keys if key not in self.vocabulary]
         if not 0 < len(strangers) <= 2:
             return []
@@ -140,10 +185,16 @@ class Document:
         """The input's words that `key` is a slip for, or another form of."""
         if forms := self.by_stem.get(stem(key)):
             return [] if stem(key) == "the" else sorted({self.tokens[at].key for at in forms})
+        if hyphenated := [word for word in self._hyphenated if word.replace("-", "") == key]:
+            return hyphenated[:1]
         if len(key) < 3 or is_known(key) or not key.replace("-", "").isalpha():
             return []
         near = process.extract(key, self.vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(key) > 5), limit=None)
         return sorted(word for word, distance, _ in near if distance == near[0][1] and len(word) > 2)
+
+    @cached_property
+    def _hyphenated(self) -> list[str]:
+        return sorted(word for word in self.vocabulary if "-" in word)
 
     def similar(self, typed: str) -> list[Span]:
         """Places worth offering when `typed` is not there."""
@@ -161,7 +212,8 @@ class Document:
         wanted, found, at = f" {' '.join(keys)} ", [], 0
         while (at := line.find(wanted, at)) >= 0:
             start, end = self.words[index_of[at]].start, self.words[index_of[at] + len(keys) - 1].end
-            if end <= self.part_at(start).end:
+            self.spend(1)
+            if len(keys) == 1 or end <= self.part_at(start).end:
                 found.append((start, end))
             at += len(wanted) - 1
         return found
@@ -177,6 +229,7 @@ class Document:
         text, wanted, found, at = self._plain_text, _plain(typed), [], 0
         while wanted and (at := text.find(wanted, at)) >= 0:
             end = at + len(wanted)
+            self.spend(1)
             cuts_word = any(cut > 0 and text[cut - 1 : cut + 1].isalnum() and cut < len(text) for cut in (at, end))
             if not cuts_word and text[end : end + 2] != "'t" and end <= self.part_at(at).end:
                 found.append((at, end))

@@ -28,8 +28,8 @@ PREPOSITIONS = word_set(
 )
 DEGREES = word_set("very really so too quite extremely pretty rather absolutely totally incredibly more less most")
 FUNCTION_WORDS = AUXILIARIES | NEGATIONS | DETERMINERS | PRONOUNS | CONJUNCTIONS | PREPOSITIONS | {"s", "there", "what"}
-COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 # Words that stand in for one another, so that naming the new one is enough to find the old one.
 KINDS = {

@@ -30,6 +30,7 @@ from explainers.whatif.cues import (
     TAKE,
     TEXT,
     TO,
+    UNMENTION,
 )
 from explainers.whatif.operations import Operation
 from explainers.whatif.phrases import ANY, phrase
@@ -41,16 +42,22 @@ class Frame(NamedTuple):
     cost: float
 
 
-_AS = "(the (word~|phrase|sentence|line|text|following)|this|a (sentence|line) (saying|that says))? :?"
+_AS = (
+    "(the (word~|phrase|sentence|line|text|following)|this (sentence|line)?"
+    "|(a|another|one more|this) (new|final|last|second)? (sentence|line|word) (saying|that says|like|:))? :?"
+)
 _N = f"{_AS} <N>"
 _HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it)"
-_WRITE = f"((i|we|it|you|they|he|she)? (had|would|just)? ({_HAVE}|{ADD}))"
+_WRITE = f"((what if|how about|lets|suppose)? (i|we|it|you|they|he|she)? (had|would|just)? ({_HAVE}|{ADD}))"
 _AND = "(,? (and|then|and then|but)|,|;)"
 _MOVE = "(move~|shift~|bring~)"
 _WITH = "(with|by (saying|adding)|on|:)"
 _START = "(start~|begin~|open~|lead~|prefix~|preface~)"
 _END = "(end~|finish~|close~|conclude~|follow~|sign~)"
-_UPPER = "((in|into|to)? all? (caps|capitals|capital letters|uppercase|upper case|upper-case|all-caps|capitalized|capitalised))"
+_UPPER = (
+    "((in|into|to)? all? (caps|capitals|capital letters|uppercase|upper case|upper-case|all-caps"
+    "|capitalized|capitalised))"
+)
 _LOWER = "((in|into|to)? all? (lowercase|lower case|lower-case|small letters))"
 _PUT = f"({REPLACE}|make~|put~|write~|type~)"
 _ITEM = "(a|an|another|one more) (new|extra|third|fourth|fifth|possible)? (option|choice|answer|document)"
@@ -63,7 +70,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"from? <L> {BECOME} {_N}": 0.1,
         f"from? <T> (to|with|for|into|by) {_N}": 1.4,
         f"(substitute~|sub~) in? {_N} in? for <T>": -0.1,
-        f"(swap~|switch~|trade~|put~|use~|write~|say~|try~) in? {_N} in? for <T>": 0.8,
+        f"(swap~|switch~|trade~|put~|use~|write~|say~|try~|go~ with) in? {_N} in? for <T>": 0.8,
         f"(make~|let~|have~) <T> (say|read|be|become|into) {_N}": 0.2,
         f"{INSTEAD_OF} ({SAY}|{CALL}|being)? <T> ,? {_WRITE}? {_N}": 0.2,
         f"(not|for) <T> (,|,? but|,? {_WRITE}) {_N}": 0.8,
@@ -83,16 +90,19 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{_HAVE}? {_N} (,? and? not|over|vs .?) <T>": 1.6,
     },
     suppositions.becomes: {
-        f"<T> ({BE}|{BE}? (say~|read~|state~|ask~)) {_N}": 0.5,
-        "make~ <T> <N>": 0.7,
+        f"<T> ({BE}|(should|would|could|had|were to)? (say~|read~|state~|ask~)) {_N}": 0.5,
         f"<T> : {_N}": 1.5,
     },
     suppositions.version: {
         f"({SAY}|make~ it|(what|how) about) ({IT}|instead|this (one|instead)|this version instead)? {_N}": 1.2,
-        f"({REPLACE}|write~|put~|phrase~|word~) {IT}? ({TO}|like this|like so) {_N}": 0,
         f"(new|another|different|alternative|this) ({TEXT}|one|wording) instead? : <N>": 0,
         f"{BE}? (this|the following) instead? : <N>": 0.5,
     },
+    suppositions.rewritten: {f"({REPLACE}|write~|put~|phrase~|word~) {IT}? ({TO}|like this|like so) {_N}": 0},
+    suppositions.pointed_at: {f"{ANY}? <T>": 6},
+    suppositions.made: {"make~ <T> <N>": 0.7},
+    suppositions.whole: {f"((just|only|simply) {SAY}|({SAY}|{BE}) (just|only|simply)) {_N}": 0.8},
+    do.unmention: {f"{UNMENTION} <T>": 0},
     suppositions.supposed: {"<N>": 0.6},
     do.remove: {
         f"{REMOVE} <L>": 0,
@@ -151,6 +161,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     },
     do.exchange: {
         "(swap~|switch~|exchange~|flip~|reverse~|transpose~) (the order of|around)? <T> and <T> (around|round)?": 0,
+        "(swap~|switch~|exchange~|reverse~) (the order of)? <T> (around|round)?": 0.5,
         f"<T> and <T> ({BE} (swapped|switched|reversed|exchanged)|(swap~|switch~|trade~|change~) places)": 0,
     },
     do.moved(do.prepend): {f"{_MOVE} <T> {AT_START}": 0, "put~ <T> first": -0.1, "<T> come~ first": 0},
@@ -170,7 +181,8 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     do.transformed(lambda text: f"{text} {text}"): {"(repeat~|duplicate~|double~) <T>": 0, f"{SAY} <T> twice": 0},
     do.transformed(lambda text: f'"{text}"'): {"(put~|wrap~) <T> in (quotes|quotation marks|scare quotes)": 0},
     suppositions.described: {
-        "(rewrite~|rephrase~|reword~|paraphrase~|soften~|shorten~|simplify~|negate~|tone~ down|translate~) <T>": 0.5
+        "(rewrite~|rephrase~|reword~|paraphrase~|soften~|shorten~|simplify~|negate~|tone~ down|translate~) <T>": 0.5,
+        f"(a|an|someone) {ANY}? {ANY}? {ANY}? had? (wrote|written|said) {IT}": 0,
     },
 }
 

@@ -1,5 +1,7 @@
 """Finds the change in a supposition such as "the waiter was friendly", by aligning it with the input."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,21 +30,25 @@ from explainers.whatif.english import (
     tokens,
 )
 from explainers.whatif.typography import Edit
+from explainers.whatif.units import within
 
 MAX_WORDS = 30
 _REACH = 14  # tokens on either side of a shared word that can take part in the alignment
 _PLACES = 4  # places tried
-_UNSPOKEN = DETERMINERS | PRONOUNS | AUXILIARIES | {"there"}
+_UNSPOKEN = (DETERMINERS | PRONOUNS | AUXILIARIES | {"there"}) - NEGATIONS
+_OWNERS = {"my", "your", "his", "her", "our", "their"}
 
 
 class Guess(NamedTuple):
     cost: float
     edits: tuple[Edit, ...]
+    is_sure: bool = True
 
 
 def guesses(document: Document, said: str, region: Span) -> list[Guess]:
     """Ways to make the input say this, cheapest first. The cost counts words that the input does not explain."""
-    words = tokens(said)
+    said = re.sub(r"\b(?:had|would)( ?n[o'’]?t) be(?:en)?\b", r"was\1", said)
+    words = tokens(said[:1000])
     # "Had been" and "had left" are only the grammar of supposing.
     words = [
         word
@@ -88,11 +94,12 @@ class _Supposition:
         places = document.by_stem.get(stem(key)) or [
             at for near in document.nearest(key)[:1] for at in document.by_stem[stem(near)]
         ]
-        return [at for at in places if self.region[0] <= document.tokens[at].start < self.region[1]]
+        first, last = (bisect_left(places, document.index_at(edge)) for edge in self.region)
+        return places[first:last][:200]
 
     def same_kind(self) -> Iterator[Guess]:
         """A lone number, colour or day takes the place of the input's own."""
-        new = [word for word in self.words if kind_of(word.key) and word.key not in self.document.vocabulary]
+        new = [word for word in self.words if kind_of(word.key) and not self._places(word.key)]
         if len(new) != 1:
             return
         others = [word.key for word in self.words if word != new[0] and _is_content(word.key)]
@@ -101,20 +108,25 @@ class _Supposition:
         cost = 1.2 + sum(0.6 if can_be(key, "VERB") else 2.5 for key in strangers)
         cost += 3 * any(word.key in NEGATIONS for word in self.words)
         kind, text = kind_of(new[0].key), self.said[new[0].start : new[0].end]
-        old = [token for token in self.document.tokens_in(self.region) if kind_of(token.key) == kind]
+        old = self.document.of_kind(kind, self.region)
         if not old and kind == "number":
-            old = [token for token in self.document.tokens_in(self.region) if kind_of(token.key) == "rating"]
+            old = self.document.of_kind("rating", self.region)
         for token in old[:50]:
             at, was = self.document.index_at(token.start), self.document.text[token.start : token.end]
             distance = min((abs(at - place) - 0.5 * (place > at) for place in shared), default=0)
             end = token.start + was.index("/") if "/" in was and "/" not in text else token.end
             cased = text.capitalize() if was.istitle() and kind in ("day", "month") else text
-            yield Guess(cost + min(0.35 * distance, 3), (Edit(token.start, end, cased),))
+            edits = [Edit(token.start, end, cased)]
+            unit = self.words.index(new[0]) + 1  # "one star" becomes "five stars"
+            if unit < len(self.words) and stem(self.words[unit].key) == stem(self.document.key(at + 1)):
+                edits.append(self._replace(at + 1, at + 2, self._text(unit, unit + 1)))
+            yield Guess(cost + min(0.35 * distance, 3), tuple(edits))
 
     def alignments(self) -> Iterator[list[tuple[int, int]]]:
         """Pairs of (word said, token of the input), around each of the likeliest places."""
         anchors = [word.key for word in self.words if _is_content(word.key) and self._places(word.key)]
-        anchors = anchors or [word.key for word in self.words[:1] if word.key in PRONOUNS]
+        if not anchors and self.words[0].key in PRONOUNS:
+            anchors = [word.key for word in self.words[:2] if word.key in PRONOUNS | BE and self._places(word.key)]
         votes: Counter[int] = Counter()
         for key in anchors:
             places = self._places(key)
@@ -141,10 +153,12 @@ class _Supposition:
         window = range(
             max(document.index_at(sentence[0]), centre - reach), min(document.index_at(sentence[1]), centre + reach)
         )
+        document.spend(len(self.words) * len(window) // 4)
         chains: list[tuple[float, list[tuple[int, int]]]] = []
         for said, word in enumerate(self.words):
             for index in window:
                 if likeness := self._likeness(word.key, index):
+                    document.spend(len(chains))
                     earlier = [
                         (score - self._gap_cost(pairs[-1], (said, index)), pairs)
                         for score, pairs in chains
@@ -157,6 +171,8 @@ class _Supposition:
 
     def _gap_cost(self, left: tuple[int, int], right: tuple[int, int]) -> float:
         skipped = range(left[1] + 1, right[1])
+        if right[0] == left[0] + 1 and self.document.verb_after(skipped.start) == right[1]:
+            return 0
         extra = abs(len(skipped) - (right[0] - left[0] - 1))
         return 0.12 * extra + 1.5 * sum(map(self._is_break, skipped))
 
@@ -169,8 +185,14 @@ class _Supposition:
     def read(self, pairs: list[tuple[int, int]]) -> Iterator[Guess]:
         matched = {said for said, _ in pairs}
         cost = 0.6 + 0.8 * sum(word.is_word for at, word in enumerate(self.words) if at not in matched)
-        cost += 1.5 * (not any(_is_content(self.words[said].key) for said in matched))
-        edits, omitted = [], []
+        is_anchored = any(_is_content(self.words[said].key) for said in matched)
+        cost += 1.5 * (not is_anchored)
+        unmatched = [word.key for at, word in enumerate(self.words) if at not in matched]
+        misplaced = [key for key in unmatched if _is_content(key) and key in self.document.vocabulary]
+        subject = next((word.key for word in self.words if _is_content(word.key)), None)
+        cost += 1.2 * len(misplaced) + (subject in misplaced)
+        edits: list[Edit] = []
+        omitted: list[Edit] = []
         for left, right in pairwise(pairs):
             made, is_omission = self._between(left, right)
             (omitted if is_omission else edits).extend(made)
@@ -180,12 +202,22 @@ class _Supposition:
             cost -= 0.7 * len(opening)
         else:
             edits.append(self._opening(first_said, first))
-            cost += 1
-        if pairs[-1][0] + 1 < len(self.words):
+            cost += 0.7
+        # One shared word says little about several new ones; "it was" says enough only if it is there.
+        is_sure = len(pairs) > 1 or sum(map(_is_content, unmatched)) < 2 + (
+            first_said == 0 or set(opening) <= _UNSPOKEN
+        )
+        is_linked = self.words[pairs[-1][0]].key in BE
+        is_sure &= (is_linked or not misplaced) and not any(edit.text.startswith(("'s", "’s")) for edit in edits)
+        if not is_anchored:
+            is_sure = len(pairs) > 1 or (len(within(self.document.clauses, self.region)) == 1 and bool(opening))
+        if {word.key for word in self.words[pairs[-1][0] + 1 :]} - {"it", "them"}:
             for extra, ending in self._endings(pairs):
-                yield Guess(cost + extra, (*edits, *ending))
+                yield Guess(cost + extra, (*edits, *ending), is_sure)
         elif edits or omitted:
-            yield Guess(cost, tuple(edits or omitted))
+            yield Guess(cost, tuple(edits or omitted), is_sure)
+        elif self.document.key(first - 1) in NEGATIONS and len(pairs) > 1:
+            yield Guess(cost + 0.5, (self._replace(first - 1 - (self.document.key(first - 2) in DO), first, ""),))
         elif opening and opening[0] in PRONOUNS and len(pairs) > 1:
             yield Guess(cost + 1.5, (self._opening(first_said, first),))
 
@@ -200,8 +232,10 @@ class _Supposition:
             negations = [at for at, key in enumerate(old, left[1] + 1) if key in NEGATIONS]
             if negations:
                 return [self._replace(at, at + 1, "") for at in negations], False
-            return [self._replace(left[1] + 1, right[1], "")] if old else [], True
-        if set(new) <= _UNSPOKEN and set(old) <= _UNSPOKEN and not PRONOUNS & set(new):
+            modifies = old and all(key in DEGREES or can_be(key, "ADJ") or can_be(key, "ADV") for key in old)
+            return [self._replace(left[1] + 1, right[1], "")] if modifies else [], True
+        is_grammar = set(old) <= _UNSPOKEN and set(new) <= _UNSPOKEN - PRONOUNS and not {*old, *new} & _OWNERS
+        if is_grammar or (len(new) == 1 and new[0] in ("it", "them") and not PRONOUNS & set(old)):
             return [], False
         if old and new[0] in NEGATED and old[0] in ("is", "are", "was", "were"):
             text = " ".join([f"{old[0]}n't", *text.split()[1:]])
@@ -221,6 +255,8 @@ class _Supposition:
             start -= 1
         at = self.document.tokens[first].start
         text = self._text(skip, count)
+        if text.replace("’", "'").lower() in ("isn't", "wasn't", "weren't", "aren't", "wasnt", "isnt"):
+            return Edit(at, at, "not", "before")
         return self._replace(start, first, text) if start < first else Edit(at, at, text, "before")
 
     def _endings(self, pairs: list[tuple[int, int]]) -> Iterator[tuple[float, list[Edit]]]:
@@ -246,8 +282,11 @@ class _Supposition:
         if len(new) == 2 and new[1] in ("it", "them", "him", "her") and can_be(key(at), "VERB"):
             yield 0, [self._replace(at, at + 1, self._text(said, said + 1))]
             return
+        if len(new) == 1 and _is_participle(new[0]) and _is_participle(key(at)) and key(at - 1) not in LINKING:
+            end = at + 1 if kind_of(key(at + 1)) or key(at + 1) in DETERMINERS else end  # the verb keeps its object
         linked = key(at - 1) in LINKING
-        yield (0 if linked else 0.8) + 1.5 * (end == at), [self._replace(at, end, text)]
+        is_action = key(at).endswith("ing") and end < len(self.document.tokens) and key(at + 1) in DETERMINERS
+        yield (0 if linked else 0.8) + 1.5 * (end == at) + is_action, [self._replace(at, end, text)]
         # "Small and dirty": either of them may be meant, or both.
         if linked and key(end) in ("and", "but", "or", ",") and not CONJUNCTIONS & set(new):
             other = self._phrase_end(end + 1, new)
@@ -282,5 +321,5 @@ class _Supposition:
         at = noun
         while can_be(key(at - 1), "ADJ") and noun - at < 3:
             at -= 1
-            same_kind = kind_of(key(at)) == kind_of(new[-1])
-            yield -0.8 + 0.6 * (not same_kind), [self._replace(at, at + 1, text)]
+            kinds = kind_of(key(at)), kind_of(new[-1])
+            yield -0.2 if kinds[0] != kinds[1] else -1.6 if kinds[0] else -0.8, [self._replace(at, at + 1, text)]

@@ -1,20 +1,20 @@
 """From the readings of a message to one answer: a change, a question, or a job for the language model."""
 
-from itertools import groupby, islice, product
+from collections.abc import Iterator
+from itertools import chain, groupby, islice, product
 
 from explainers.errors import BadInput
 from explainers.results import Input
 from explainers.tasks import Task, texts_of
 from explainers.text import Span, Splice, apply, splices
-from explainers.whatif.document import Document
+from explainers.whatif.document import Document, TooInvolved
 from explainers.whatif.message import Message
 from explainers.whatif.results import Changed, Described, FieldSplice, Option, Unclear
 from explainers.whatif.search import Reading, Search
-from explainers.whatif.steps import MAX_OPTIONS, Edits, short
+from explainers.whatif.steps import HOW, MAX_OPTIONS, WHICH, Edits, short
 from explainers.whatif.typography import splices_for
 
 _CLOSE = 0.09  # a rival reading this near to the best one makes it a question
-_HOW = "What should I change? For example: replace a word with another, remove a word, or add a sentence at the end."
 
 
 def interpret(task: Task, input: Input, said: str, last: Input | None = None) -> Changed | Unclear | Described:
@@ -25,22 +25,27 @@ def interpret(task: Task, input: Input, said: str, last: Input | None = None) ->
         return Unclear(question=str(error))
     message = Message(said, document.vocabulary)
     labels = {word for label in task.labels for word in label.lower().split()}
-    readings = Search(message, document, labels, _last_spot(document, last)).readings()
+    try:
+        readings = Search(message, document, labels, _last_spot(document, last)).readings()
+    except TooInvolved:
+        return Unclear(question="That is more than I can follow. Can you name one change, with the words in quotes?")
     for rank, best in enumerate(readings[:5]):
         if best.cost > readings[0].cost + 1 or best.cost > 6 + 0.9 * len(message.tokens):
             break
         if regions := [step.describes for step in best.steps if step.describes]:
             return _described(document, said, regions[0])
         if question := next((step.question for step in best.steps if step.question), None):
-            return Unclear(question=question, options=_options(document, [best]))
+            options = _options(document, [best])
+            if question != WHICH or len(options) != 1:  # else all ways come to the same
+                return Unclear(question=question, options=options)
         outcome = _outcome(document, next(_ways(best)))
         if isinstance(outcome, Changed):
             rivals = [reading for reading in readings[rank:][:10] if reading.cost < best.cost + _CLOSE]
             options = _options(document, rivals) if len(rivals) > 1 else []
-            return Unclear(question="Which do you mean?", options=options) if len(options) > 1 else outcome
+            return Unclear(question=WHICH, options=options) if len(options) > 1 else outcome
         if outcome:
             return outcome
-    return Unclear(question=_HOW)
+    return Unclear(question=HOW)
 
 
 def _last_spot(document: Document, last: Input | None) -> Span | None:
@@ -70,8 +75,8 @@ def _locked(document: Document, fields: set[str]) -> Unclear | None:
     )
 
 
-def _ways(reading: Reading) -> "islice[Edits]":
-    combined = (sum(ways, ()) for ways in product(*(step.ways for step in reading.steps)))
+def _ways(reading: Reading) -> Iterator[Edits]:
+    combined = (chain(*ways) for ways in product(*(step.ways for step in reading.steps)))
     return islice(combined, MAX_OPTIONS)
 
 

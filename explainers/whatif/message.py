@@ -7,11 +7,13 @@ from itertools import accumulate
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from explainers.whatif.cues import CLOSING
+from explainers.whatif.cues import ASKS_WHETHER, CHAT, CLOSING, HOLDS_REQUEST, ITS_EFFECT, NEEDS_MORE, SAY, TEXT
 from explainers.whatif.english import Token, is_known, tokens
-from explainers.whatif.phrases import QUOTED, VOCABULARY
+from explainers.whatif.phrases import LONG_TEXT, QUOTED, VOCABULARY, phrase
 
 MAX_TOKENS = 60  # the middle of a longer message can only be text, so it is read as one token
+_HEAD, _TAIL = 20, 10
+_GIVES_TEXT = phrase(f"({SAY}|{TEXT}|be~|to|with|as|instead|end|start|add|append|one)")
 _LONGEST_CUE = 10
 _PAIRS = ['""', "“”", "””", '“"', "''", "‘’", "’’", "``", "«»", "‹›", "„“", "„”", "「」", "**"]
 _CLOSERS = {
@@ -21,6 +23,7 @@ _CLOSERS = {
 }
 _OPENER = re.compile(rf"(?<![\w*])[{''.join(_CLOSERS)}]|「")
 _ARROW = re.compile(r"[-=–—]{1,3}>|[→⇒➜⟶]|➡\ufe0f?")
+_EMOTICON = re.compile(r"(?<!\S)(?:[:;]-?[()DP/]|<3)(?!\w)")
 _SED = re.compile(r"\s*s/([^/]+)/([^/]*)/(g?)\s*")
 
 
@@ -31,14 +34,27 @@ class Message:
         self.said = said
         self.shouted = said.isupper()
         found = list(_tokens(said))
-        if len(found) > MAX_TOKENS:
-            half = MAX_TOKENS // 2
-            found[half:-half] = [Token(found[half].start, found[-half - 1].end, "…", True)]
+        colon = next((at for at, token in enumerate(found[:_HEAD]) if token.key == ":"), 0)
+        if colon and len(found) > colon + _HEAD and _GIVES_TEXT.fullmatch(f"{found[colon - 1].key} "):
+            found[colon + 1 :] = [Token(found[colon + 1].start, found[-1].end, LONG_TEXT, True)]
+        elif len(found) > MAX_TOKENS:
+            found[_HEAD:-_TAIL] = [Token(found[_HEAD].start, found[-_TAIL - 1].end, LONG_TEXT, True)]
         self.tokens = found
         self.cues = [_mended(token.key, input_words) for token in found]
         self._line = "".join(f"{cue} " for cue in self.cues)
         self._offsets = [0, *accumulate(len(cue) + 1 for cue in self.cues)]
-        self.end = next((at for at in range(1, len(found)) if self.match(CLOSING, at, len(found))), len(found))
+        self.end = next((at for at in range(1, len(found)) if self._closes(at)), len(found))
+
+    def _closes(self, at: int) -> bool:
+        """Whether the rest is only chat, such as "… and see what happens, please?"."""
+        size = len(self.tokens)
+        if self.match(NEEDS_MORE, at - 1, at) and self.cues[at:] != ["?"]:
+            return False  # "replace ! with ."
+        if self.tokens[at].is_word and CHAT.issuperset(self.cues[:at]):
+            return False
+        if at > 2 and self.match(ASKS_WHETHER, 0, at) and self.match(ITS_EFFECT, at, size):
+            return True
+        return bool(self.match(CLOSING, at, size)) and not self.match(HOLDS_REQUEST, at, size)
 
     def match(self, pattern: re.Pattern[str], start: int, end: int) -> re.Match[str] | None:
         return pattern.fullmatch(self._line, self._offsets[start], self._offsets[end])
@@ -57,7 +73,7 @@ class Message:
     def marks_after(self, end: int) -> str:
         """The punctuation that closes the message, if it comes right after this token."""
         rest = self.said[self.tokens[end - 1].end :].strip()
-        return rest if end >= self.end and not rest.strip(".!?,…") else ""
+        return rest if end >= self.end and not rest.strip(".!?,:…") else ""
 
     def is_quote(self, start: int, end: int) -> bool:
         return end == start + 1 and self.cues[start] == QUOTED
@@ -84,6 +100,7 @@ def _tokens(said: str) -> Iterator[Token]:
 
 def _unquoted(said: str, start: int, end: int) -> Iterator[Token]:
     text = _ARROW.sub(lambda arrow: "→".ljust(len(arrow[0])), said[start:end].replace(QUOTED, "\ufffd"))
+    text = _EMOTICON.sub(lambda face: "_" * len(face[0]), text)  # one word, and no punctuation
     return (token._replace(start=token.start + start, end=token.end + start) for token in tokens(text))
 
 

@@ -9,6 +9,7 @@ from explainers.whatif.english import (
     AUXILIARIES,
     DETERMINERS,
     FUNCTION_WORDS,
+    LINKING,
     PRONOUNS,
     can_be,
     fold,
@@ -19,16 +20,19 @@ from explainers.whatif.english import (
 from explainers.whatif.steps import Clause, New, Step, at_each, short
 from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit, starts_sentence
+from explainers.whatif.units import within
 
 Operation = Callable[[Clause], Iterator[Step]]
 _ENDS = ".!?…"
+_VAGUE = ("it", "this", "that")
 
 
 def replace(clause: Clause) -> Iterator[Step]:
     target, new = clause.targets[0], clause.new
     # People tend to trade like for like: "a gem" for "a mess".
     parallel = not new.quoted and len(new.keys) > 1 and fold(target.typed).split()[:1] == [new.keys[0]]
-    yield at_each(clause, target, lambda span: [replacement(clause, target, span)], -1.5 * parallel)
+    vague = target.typed.lower() in _VAGUE and not target.mentioned and new.keys[0] not in PRONOUNS | DETERMINERS
+    yield at_each(clause, target, lambda span: [replacement(clause, target, span)], 2 * vague - 1.5 * parallel)
 
 
 def replace_in_context(clause: Clause) -> Iterator[Step]:
@@ -38,7 +42,7 @@ def replace_in_context(clause: Clause) -> Iterator[Step]:
     shortest = min(trimmed.values(), key=lambda new: len(new.keys), default=clause.new)
     if shortest != clause.new:
         target = changed(target, spans=tuple(span for span, new in trimmed.items() if new == shortest))
-    elif len(target.spans) > 1 and not target.every:
+    if len(target.spans) > 1 and not target.every:
         target = _nearest_to_other_words(clause, target)
     for step in replace(changed(clause, targets=[target], new=shortest)):
         lopsided = 0 if shortest.quoted else 0.2 * abs(len(shortest.keys) - len(target.typed.split()))
@@ -59,11 +63,14 @@ def _nearest_to_other_words(clause: Clause, target: Target) -> Target:
 
 
 def _without_context(document: Document, span: Span, new: New) -> New:
-    words = tokens(new.text) if len(new.keys) < 30 and not new.quoted else []
+    words = tokens(new.text) if len(new.text) < 200 and not new.quoted else []
     first, last = 0, len(words)
     before, after = document.index_at(span[0]), document.index_at(span[1])
-    for count in range(1, last):
-        if all(stem(words[at].key) == stem(document.key(before - count + at)) for at in range(count)):
+    has_verb = any(token.key in AUXILIARIES for token in document.tokens_in(span))
+    for count, word in enumerate(words[:-1], 1):
+        repeats = [stem(words[at].key) == stem(document.key(before - count + at)) for at in range(count)]
+        ends_subject = word.key in LINKING | {"as", "called"} and count > 1 and not has_verb
+        if all(repeats) or ends_subject or (repeats[-1] and word.key not in FUNCTION_WORDS):
             first = count
     for count in range(1, len(words) - first):
         if all(words[len(words) - count + at].key == document.key(after + at) for at in range(count)):
@@ -81,7 +88,8 @@ def replacement(clause: Clause, target: Target, span: Span) -> Edit:
         return _removal(document, target, span)
     old = document.text[start:end]
     if target.kind in ("sentence", "field", "item", "range"):
-        text += new.closing if text[-1] not in _ENDS and (old[-1:] in _ENDS or target.kind == "field") else ""
+        is_own = old.endswith("?") if "?" in new.closing else old[-1:] in _ENDS or target.kind == "field"
+        text += new.closing if is_own and text[-1] not in _ENDS else ""
         end -= len(old) - len(old.rstrip(_ENDS)) if text[-1].isalnum() and target.kind != "field" else 0
         return Edit(start, end, text, "exact" if target.kind == "field" else "replace")
     if len(text) > 1 and text[-1] in ".,?" and text[-2].isalnum() and old[-1:].isalnum() and "." not in text[:-1]:
@@ -91,6 +99,8 @@ def replacement(clause: Clause, target: Target, span: Span) -> Edit:
         start = inside[1].start  # "the waiter" → "waitress" keeps its "the"
     elif not new.quoted and len(new.keys) > 1 and new.keys[0] in ("a", "an", "the"):
         before = document.index_at(start) - 1
+        while can_be(document.key(before), "ADJ"):
+            before -= 1
         if inside and inside[0].key not in DETERMINERS and document.key(before) in DETERMINERS:
             text = text.split(maxsplit=1)[1]
     old = document.text[start:end]
@@ -116,17 +126,38 @@ def _figure_in(old: str, start: int, new: str) -> Span | None:
 
 def remove(clause: Clause) -> Iterator[Step]:
     target = clause.targets[0]
-    if target.kind == "field" and target.typed.lower() in ("it", "this", "that") and clause.last_spot:
+    if target.kind == "field" and target.typed.lower() in _VAGUE and clause.last_spot:
         target = Target((clause.last_spot,), "")
-    yield at_each(clause, target, lambda span: [_removal(clause.document, target, span)])
+    document = clause.document
+    if target.kind == "range" and target.spans and target.spans[0][1] >= document.part_at(target.spans[0][0]).end - 1:
+        yield at_each(clause, target, lambda span: _cut_from(document, span[0]))
+    else:
+        yield at_each(clause, target, lambda span: [_removal(document, target, span)])
+
+
+def unmention(clause: Clause) -> Iterator[Step]:
+    """Not mentioning a thing takes out the clause about it."""
+    target, document = clause.targets[0], clause.document
+    if target.kind == "words" and not target.mentioned and len(target.typed.split()) < 3:
+        clauses = tuple(dict.fromkeys(document.clause_at(start) for start, _ in target.spans))
+        target = changed(target, spans=clauses, kind="clause")
+    yield from remove(changed(clause, targets=[changed(target, every=True)]))
+
+
+def _cut_from(document: Document, position: int) -> list[Edit]:
+    """Everything from here on, except the mark that closes the sentence being cut."""
+    text, end = document.text, document.part_at(position).end
+    sentence = document.sentence_at(position)
+    if position <= sentence[0] or position >= sentence[1]:
+        return [Edit(position, end, "")]
+    mark = max(position, sentence[0] + len(text[sentence[0] : sentence[1]].rstrip(_ENDS)))
+    return [Edit(position, mark, "")] * (position < mark) + [Edit(sentence[1], end, "", "exact")]
 
 
 def _removal(document: Document, target: Target, span: Span) -> Edit:
     start, end = span
     inside, following = document.tokens_in(span), document.key(document.index_at(end))
-    if target.kind == "range" and document.text[end - 1] in _ENDS and not starts_sentence(document.text, start):
-        end = start + len(document.text[start:end].rstrip(_ENDS))
-    elif len(inside) == 2 and inside[0].key == "the" and not target.mentioned:
+    if len(inside) == 2 and inside[0].key == "the" and not target.mentioned:
         modifies = can_be(inside[1].key, "ADJ") or can_be(inside[1].key, "ADV")
         start = inside[1].start if modifies and (can_be(following, "NOUN") or can_be(following, "ADJ")) else start
     return Edit(start, end, "", "clause" if target.kind == "clause" else "replace")
@@ -141,16 +172,12 @@ def keep_only(clause: Clause) -> Iterator[Step]:
 
 def _all_but(document: Document, span: Span, with_ending: bool) -> list[Edit]:
     part = document.part_at(span[0])
-    ending = len(document.text[span[1] : part.end]) - len(document.text[span[1] : part.end].rstrip(_ENDS))
-    last = part.end - (ending if with_ending and document.text[span[1] - 1].isalnum() else 0)
-    return [Edit(part.start, span[0], "")] * (span[0] > part.start) + [Edit(span[1], last, "", "exact")]
+    after = _cut_from(document, span[1]) if with_ending else [Edit(span[1], part.end, "", "exact")]
+    return [Edit(part.start, span[0], "")] * (span[0] > part.start) + after
 
 
 def stop_after(clause: Clause) -> Iterator[Step]:
-    document = clause.document
-    yield at_each(
-        clause, clause.targets[0], lambda span: _all_but(document, (document.part_at(span[0]).start, span[1]), True)
-    )
+    yield at_each(clause, clause.targets[0], lambda span: _cut_from(clause.document, span[1]))
 
 
 def start_at(clause: Clause) -> Iterator[Step]:
@@ -160,7 +187,7 @@ def start_at(clause: Clause) -> Iterator[Step]:
 def _inserted(clause: Clause, between_sentences: bool) -> str:
     new = clause.new
     whole_sentence = between_sentences and (new.text[0].isupper() or new.closing == "!") and new.text[-1] not in _ENDS
-    return new.text + new.closing * whole_sentence
+    return new.text + new.closing.strip("?") * whole_sentence
 
 
 def insert_before(clause: Clause) -> Iterator[Step]:
@@ -238,7 +265,12 @@ def add_item(clause: Clause) -> Iterator[Step]:
 
 
 def exchange(clause: Clause) -> Iterator[Step]:
-    first, second = clause.targets
+    first, second = clause.targets[0], clause.targets[-1]
+    if len(clause.targets) == 1:  # "the first and second sentences"
+        pair = within(clause.document.sentences, first.spans[0]) if len(first.spans) == 1 else first.spans
+        if len(pair) != 2 or first.kind not in ("sentence", "item", "field"):
+            return
+        first, second = (changed(first, spans=(span,)) for span in pair)
     text = clause.document.text
     if len(first.spans) == len(second.spans) == 1:
         one, other = first.spans[0], second.spans[0]

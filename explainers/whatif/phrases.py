@@ -9,6 +9,7 @@ from lemminflect import getAllInflections
 
 VOCABULARY: set[str] = set()  # every word that some phrase mentions, for mending typos
 QUOTED = "\ue000"  # stands for a quotation, whose words are never cues
+LONG_TEXT = "\ue002"  # stands for a run of text too long to hold cues
 ANY = "\ue001"  # in a pattern: any one token
 
 _ATOM = re.compile(r"\(\?P<\w+>|\\\S|[^\s()|?*+]+|\s+")

@@ -1,8 +1,10 @@
 """Finds the cheapest readings of a message: a chain of clauses, with only chat left over."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from explainers.text import Span
@@ -11,8 +13,8 @@ from explainers.whatif.document import Document
 from explainers.whatif.english import FUNCTION_WORDS, NEGATIONS, number_in, tokens
 from explainers.whatif.frames import FRAMES, Frame
 from explainers.whatif.message import Message
-from explainers.whatif.phrases import ANY, QUOTED, phrase
-from explainers.whatif.steps import Clause, New, Step
+from explainers.whatif.phrases import ANY, LONG_TEXT, QUOTED, phrase
+from explainers.whatif.steps import HOW, Clause, New, Step
 from explainers.whatif.targets import NTH, Target, Targets, position_named
 from explainers.whatif.units import NAMED_MARKS
 
@@ -24,7 +26,8 @@ _EVERYWHERE = phrase(f"(,|\\()? {cues.EVERYWHERE} \\)?")
 _WHICH = phrase(f"(,|\\()? (but? (only|just))? the? (?P<nth>{NTH}) (time|one|occurrence|instance) only? \\)?")
 # New material that holds one of these has probably swallowed a cue.
 _SWALLOWED = phrase(
-    f"{ANY}* ((and|,|;|then|also|but) (also|then|i|we)? ({cues.REMOVE}|{cues.REPLACE}|{cues.ADD}|make~|{cues.TAKE}) {ANY}+"
+    f"{ANY}* ((and|,|;|then|also|but) (also|then|i|we)? ({cues.REMOVE}|{cues.REPLACE}|{cues.ADD}|make~"
+    f"|{cues.TAKE}) {ANY}+"
     f"|{cues.INSTEAD_OF} {ANY}+|→ {ANY}*|{cues.EVERYWHERE}|{QUOTED} {ANY}+|{ANY} {QUOTED}|(what|how) (if|about) {ANY}*)"
 )
 _OPERATION_FIRST = phrase(f"(i|we|you)? {cues.OPERATION} {ANY}*")
@@ -54,6 +57,14 @@ class _Scope(NamedTuple):
     nth: int | None = None
 
 
+def _shared_out(new: New, count: int) -> list[New]:
+    """As in "change soggy and late to crisp and early": one each, if there are as many."""
+    texts = re.split(r",? and |, ", new.text)
+    if new.quoted or len(texts) != count or not all(bare := [text.strip("\"'“”‘’ ") for text in texts]):
+        return [new] * count
+    return [New(text, tuple(token.key for token in tokens(text)), quoted=text not in texts) for text in bare]
+
+
 class Search:
     def __init__(self, message: Message, document: Document, labels: set[str], last_spot: Span | None) -> None:
         self._message, self._document, self._labels = message, document, labels
@@ -80,21 +91,20 @@ class Search:
             for end, steps, open_ended in self._clauses(start):
                 cost = sum(step.cost for step in steps)
                 for reading in earlier:
-                    # A bare statement is a poor way to go on after a command.
-                    chain = Reading(reading.cost + cost + 0.3 * bool(reading.steps), (*reading.steps, *steps))
+                    longer = Reading(reading.cost + cost + 0.3 * bool(reading.steps), (*reading.steps, *steps))
                     if end >= message.end or not open_ended:
-                        rest = sum(self._skip_cost(at, 2.5) for at in range(end, message.end))
-                        finished.append(chain._replace(cost=chain.cost + rest))
+                        rest = sum(self._skip_cost(at, 2.5) + 0.3 for at in range(end, message.end))
+                        finished.append(longer._replace(cost=longer.cost + rest))
                     if end < message.end and message.cues[end] in cues.JOINERS:
                         skipped = 0.0
                         for at in range(end + 1, min(end + 6, message.end)):
-                            ready[at].append(chain._replace(cost=chain.cost + skipped))
+                            ready[at].append(longer._replace(cost=longer.cost + skipped))
                             skipped += self._skip_cost(at, 2.5)
         return sorted(finished, key=lambda reading: reading.cost)
 
     def _skip_cost(self, at: int, stranger: float) -> float:
         cue = self._message.cues[at]
-        if cue in (QUOTED, "…") or self._message.match(_OPERATION, at, at + 1):
+        if cue in (QUOTED, LONG_TEXT) or self._message.match(_OPERATION, at, at + 1):
             return 6
         if cue in self._document.vocabulary and cue not in FUNCTION_WORDS:
             return 0.4 if cue in cues.CHAT else 3
@@ -106,10 +116,10 @@ class Search:
         """What it costs to take everything before each token as chat."""
         costs, asking = [0.0], 0.0
         for at, cue in enumerate(self._message.cues[: self._message.end]):
-            alone = self._skip_cost(at, 1.3)
+            alone = self._skip_cost(at, 2.2)
             # "Would the answer change if …": a way of asking can hold any words, short of a command.
             is_command = alone == 6 and not (cue.startswith(("chang", "switch", "drop")) and at > 1)
-            asking += 6 if is_command else min(alone, 0.1 if alone != 3 else 0.7)
+            asking += 3 if cue == QUOTED else 6 if is_command else min(alone, 0.1 if alone != 3 else 0.7)
             marks = not self._message.tokens[at].is_word
             costs.append(min(costs[-1] + alone, asking + 1.2 * marks if cue in cues.SUPPOSE else 99))
         return costs
@@ -121,34 +131,38 @@ class Search:
                 for filled in self._fill(frame.parts, _Filled(before.end, frame.cost + before.cost), before.region):
                     ends_in_new = filled.new is not None and not filled.new.quoted and frame.parts[-1] == "<N>"
                     for after in self._scopes_after(filled.end):
-                        open_ended = ends_in_new and after.end == filled.end
-                        if open_ended and not self._may_end(after.end):
+                        if ends_in_new and not self._may_end(after.end):
                             continue
                         scope = after._replace(region=after.region or before.region)
                         for steps in self._steps(frame, filled, scope):
-                            yield after.end, steps, open_ended
+                            yield after.end, steps, ends_in_new
 
     def _may_end(self, at: int) -> bool:
         return at >= self._message.end or self._message.cues[at] in cues.JOINERS
 
     def _steps(self, frame: Frame, filled: _Filled, scope: _Scope) -> Iterator[list[Step]]:
         cost = filled.cost + scope.cost
+        self._document.spend(5)
         slots = [[self._narrowed(target, scope) for target in slot] for slot in filled.targets]
-        if any(
-            old.spans and not new.spans
-            for a, b in zip(filled.targets, slots, strict=True)
-            for old, new in zip(a, b, strict=True)
-        ):
-            cost += 4
+        pairs = zip(chain(*filled.targets), chain(*slots), strict=True)
+        cost += 4 * any(found.spans and not narrowed.spans for found, narrowed in pairs)
         if not slots and (scope.every or scope.nth):
             return
         clause = changed(self._clause, new=filled.new or self._clause.new, region=scope.region)
         if filled.new and not filled.new.text and frame.operation not in (operations.replace, suppositions.becomes):
             return
-        if self._describes(filled) and frame.operation is not suppositions.supposed:
+        names_words = any(target.kind != "field" for slot in slots for target in slot)
+        if filled.new and not names_words and suppositions.is_vague(filled.new.keys):
+            yield [Step(cost - 1, question=HOW)]
+        elif self._describes(filled) and frame.operation is not suppositions.supposed:
             yield [Step(cost - 0.5 - (filled.new.cost if filled.new else 0) / 2, describes=clause.home)]
         elif slots and len(slots[0]) > 1:
-            each = [next(frame.operation(changed(clause, targets=[target]))) for target in slots[0]]
+            news = _shared_out(clause.new, len(slots[0]))
+            cost -= 4 * (news[0].quoted and not clause.new.quoted)
+            each = [
+                next(frame.operation(changed(clause, targets=[target], new=new)))
+                for target, new in zip(slots[0], news, strict=True)
+            ]
             yield [changed(each[0], cost=each[0].cost + cost), *each[1:]]
         else:
             for step in frame.operation(changed(clause, targets=[slot[0] for slot in slots])):
@@ -157,8 +171,8 @@ class Search:
     def _describes(self, filled: _Filled) -> bool:
         missing = [target for slot in filled.targets for target in slot if not target.spans]
         if missing:
-            typed = tuple(token.key for token in tokens(missing[0].typed))
-            return not missing[0].mentioned and suppositions.is_description(typed)
+            typed = tuple(token.key for token in tokens(missing[0].typed[:200]))
+            return not missing[0].mentioned and suppositions.is_description(typed) and not suppositions.is_vague(typed)
         return filled.new is not None and not filled.new.quoted and suppositions.is_description(filled.new.keys)
 
     @staticmethod
@@ -171,9 +185,10 @@ class Search:
 
     def _regions(self, start: int) -> Iterator[tuple[int, Target]]:
         for end in range(start + 1, min(start + 8, self._message.end) + 1):
-            if (target := self._targets.at(start, end)) and len(target.spans) == 1 and target.kind != "thing":
-                if target.kind != "words" or target.mentioned or end - start > 1:
-                    yield end, target
+            target = self._targets.at(start, end)
+            is_region = target and len(target.spans) == 1 and target.kind != "thing"
+            if target and is_region and (target.kind != "words" or target.mentioned or end - start > 1):
+                yield end, target
 
     def _leading_scopes(self, start: int) -> Iterator[_Scope]:
         yield _Scope(start)
@@ -232,11 +247,14 @@ class Search:
     def _swallowing_cost(self, start: int, end: int) -> float:
         """The cost of taking words that look like cues as plain text."""
         message = self._message
+        start += message.cues[start] in ("a", "an") and end - start == 2
         cost = 4 * bool(message.match(_SWALLOWED, start, end)) + 5 * bool(message.match(_OPERATION_FIRST, start, end))
         return cost + 2 * (message.cues[start] in ",:;" and end - start > 1)
 
     def _new_material(self, start: int, end: int) -> New:
         message = self._message
+        if message.cues[start] in ("a", "an") and message.is_quote(start + 1, end):
+            return changed(self._new(start + 1, end), cost=0.1)
         text = message.text(start, end)
         if message.is_quote(start, end):
             keys = tuple(token.key for token in tokens(text[:2000])) or ("",)
@@ -248,6 +266,6 @@ class Search:
         keys = tuple(token.key for token in message.tokens[start:end])
         cost = sum(1 if token.is_word else 0.3 for token in message.tokens[start:end])
         closing = message.marks_after(end)
-        if closing == "," and end >= message.end and end == len(message.tokens) - 1:
-            text, closing = text + ",", ""
-        return New(text.lower() if message.shouted else text, keys, cost, closing=closing.strip(",?"))
+        if closing in (",", ":"):
+            text, closing = text + closing, ""
+        return New(text.lower() if message.shouted else text, keys, cost, closing=closing.strip(",:"))

@@ -1,6 +1,6 @@
 """What one clause of a message can mean, and how well that meaning fits. Lower costs fit better."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from explainers.text import Span
@@ -10,7 +10,9 @@ from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit
 
 MAX_OPTIONS = 5
-Edits = tuple[Edit, ...]
+WHICH = "Which do you mean?"
+HOW = "What should I change? For example: replace a word with another, remove a word, or add a sentence at the end."
+Edits = Iterable[Edit]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class New:
     keys: tuple[str, ...]
     cost: float = 0
     quoted: bool = False
-    closing: str = ""  # the . or ! that followed it, which may be the message's own
+    closing: str = ""  # the . ! or ? that followed it, which may be the message's own
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,17 @@ class Clause:
         return self.region or self.document.home
 
 
+@dataclass(frozen=True)
+class _EditsAt:
+    """Worked out only for the readings that win."""
+
+    spans: tuple[Span, ...]
+    edits_at: Callable[[Span], Edits]
+
+    def __iter__(self) -> Iterator[Edit]:
+        return (edit for span in self.spans for edit in self.edits_at(span))
+
+
 def short(text: str, limit: int = 40) -> str:
     text = " ".join(text[: 4 * limit].split())
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
@@ -58,13 +71,13 @@ def at_each(clause: Clause, target: Target, edits_at: Callable[[Span], Iterable[
     spans, document = target.spans, clause.document
     if not spans:
         return _not_found(clause, target, edits_at, cost)
-    if len(spans) > 1:
-        editable = {field.name for field in document.task.fields if field.editable}
-        spans = tuple(span for span in spans if document.part_at(span[0]).field in editable) or spans
-    together = tuple(edit for span in spans for edit in edits_at(span))
+    if locked := {field.name for field in document.task.fields if not field.editable}:
+        document.spend(len(spans) // 10)
+        spans = tuple(span for span in spans if document.part_at(span[0]).field not in locked) or spans
+    together = _EditsAt(spans, edits_at)
     if target.every or len(spans) == 1:
         return Step(cost, (together,))
-    ways = (*(tuple(edits_at(span)) for span in spans[: MAX_OPTIONS - 1]), together)
+    ways = (*(_EditsAt((span,), edits_at) for span in spans[: MAX_OPTIONS - 1]), together)
     return Step(cost + 0.1, ways, f"“{short(target.typed)}” fits {len(spans)} places. Which do you mean?")
 
 

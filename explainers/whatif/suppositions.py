@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 
 from explainers.text import Span
-from explainers.whatif import operations
+from explainers.whatif import cues, operations
 from explainers.whatif.english import (
     AUXILIARIES,
     DEGREES,
@@ -20,8 +20,8 @@ from explainers.whatif.english import (
     word_set,
 )
 from explainers.whatif.implied import guesses
-from explainers.whatif.phrases import ANY, phrase
-from explainers.whatif.steps import MAX_OPTIONS, Clause, Step, short
+from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
+from explainers.whatif.steps import MAX_OPTIONS, WHICH, Clause, Step, short
 from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit
 from explainers.whatif.units import within
@@ -40,18 +40,26 @@ _ABOUT_WRITING = word_set(
     " synonym synonyms antonym antonyms adjectives adverbs verbs nouns names pronouns swearing profanity insults"
     " compliment compliments praise complaint complaints criticism negativity positivity gender genders detail details"
 )
+_OPERATION = phrase(cues.OPERATION)
+_VAGUE = phrase("((something|anything) (else|different)?|(a|another|some|one|a few) (different|new|other)? word~)")
 _DESCRIPTION = phrase(
-    f"(something|anything) {ANY}+|(a|an|some|its|the|another|more|one) {ANY}* (synonym~|antonym~|opposite|word~|sentence~"
+    f"(something|anything) {ANY}+|(a|an|some|its|the|another|more|one) {ANY}* (synonym~|antonym~|opposite"
+    "|word~|sentence~"
     f"|line|phrase|adjective~|compliment~|praise|complaint~|criticism|detail~|typo~|remark|comment|note|apology|joke"
     f"|sarcasm|disclaimer|mention|context) ((about|on|that|of|for|praising|like|which) {ANY}+)?"
     f"|(all|any)? the? {ANY}? (adjectives|adverbs|verbs|nouns|names|pronouns|words|parts|bits|stuff|sarcasm|typos"
-    "|negativity|swearing|profanity|insults|complaints|criticism|praise|slang|synonyms|spelling|grammar|tone|wording|style)"
+    "|negativity|swearing|profanity|insults|complaints|criticism|praise|slang|synonyms|spelling|grammar"
+    "|tone|wording|style)"
 )
 
 
 def is_description(keys: tuple[str, ...]) -> bool:
     """Whether words describe a text ("something nicer") rather than give it."""
     return len(keys) < 16 and bool(_DESCRIPTION.fullmatch("".join(f"{key} " for key in keys)))
+
+
+def is_vague(keys: tuple[str, ...]) -> bool:
+    return bool(_VAGUE.fullmatch("".join(f"{key} " for key in keys)))
 
 
 def described(clause: Clause) -> Iterator[Step]:
@@ -79,17 +87,48 @@ def becomes(clause: Clause) -> Iterator[Step]:
     elif target.kind == "field":
         yield from version(changed(clause, region=target.spans[0] if target.spans else None), named=target.cost < 0)
     elif target.mentioned or new.quoted or target.kind != "words":
-        yield from operations.replace(clause)
+        yield from (changed(step, cost=step.cost - 0.3 * new.cost) for step in operations.replace(clause))
     elif not target.spans:
         if not set(target.typed.lower().split()) <= FUNCTION_WORDS:
             yield from operations.replace(clause)
     else:
         inside = document.tokens_in(target.spans[0])
-        head, after = inside[-1].key if inside else "", document.index_at(target.spans[0][1])
-        yield from (
-            changed(step, cost=step.cost + _unlike(head, new.keys, document.key(after), document.key(after + 1)))
-            for step in operations.replace(clause)
-        )
+        if not inside:
+            return
+        head, after = inside[-1].key, document.verb_after(document.index_at(target.spans[0][1]))
+        cost = _unlike(head, new.keys, document.key(after), document.key(after + 1))
+        if new.keys[0] in ("a", "an") and len(new.keys) > 1 and (new.keys[1] in PRONOUNS or inside[0].key == "the"):
+            new, cost = (
+                changed(new, text=new.text.split(maxsplit=1)[-1], keys=new.keys[1:]),
+                cost * (head not in PRONOUNS),
+            )
+        yield from (changed(step, cost=step.cost + cost) for step in operations.replace(changed(clause, new=new)))
+
+
+def made(clause: Clause) -> Iterator[Step]:
+    """As "make the hotel quiet" supposes that it was."""
+    yield from becomes(clause)
+    target, new = clause.targets[0], clause.new
+    if target.kind == "words" and target.spans and not target.mentioned:
+        step = _implied(changed(clause, new=changed(new, text=f"{target.typed} was {new.text}")))
+        yield from [step] if step else []
+
+
+def whole(clause: Clause) -> Iterator[Step]:
+    yield from operations.replace(changed(clause, targets=[Target((clause.home,), "", kind="field")]))
+
+
+def rewritten(clause: Clause) -> Iterator[Step]:
+    """After "change it to", a word or two is meant for some part, and more is the new text."""
+    yield from whole(clause) if len(clause.new.keys) > 2 else version(clause)
+
+
+def pointed_at(clause: Clause) -> Iterator[Step]:
+    """Words of the input, and nothing that says what to do with them."""
+    target = clause.targets[0]
+    if target.spans and target.kind != "field" and (target.mentioned or target.cost == 0):
+        question = f"What should I do with “{short(target.typed)}”? I can take it out, or you can give me other words."
+        yield changed(next(operations.remove(clause)), question=question)
 
 
 def _unlike(old: str, new: tuple[str, ...], following: str, then: str) -> float:
@@ -108,7 +147,7 @@ def _unlike(old: str, new: tuple[str, ...], following: str, then: str) -> float:
         return 0
     content = [key for key in new if key not in DEGREES | NEGATIONS] or list(new)
     if can_be(old, "NOUN") and not can_be(old, "ADJ") and (can_be(content[0], "ADJ") or content[0] in FUNCTION_WORDS):
-        return 0.8 if can_be(content[-1], "NOUN") and len(content) > 1 else 6
+        return 0.8 if can_be(content[-1], "NOUN") and len(content) > 1 and new[0] not in FUNCTION_WORDS else 6
     alike = any(can_be(old, part) and can_be(content[-1], part) for part in ("NOUN", "ADJ", "VERB", "ADV"))
     return 0.3 if alike else 2
 
@@ -118,58 +157,63 @@ def _implied(clause: Clause) -> Step | None:
     found = guesses(document, text, clause.home)
     if not clause.region and len(document.input) > 1:
         elsewhere = guesses(document, text, (0, len(document.text)))
-        found = sorted([*found, *(guess._replace(cost=guess.cost + 1) for guess in elsewhere)])
+        found = sorted([*found, *(guess._replace(cost=guess.cost + 1.3) for guess in elsewhere)])
     if not found:
         return None
     ways = tuple(dict.fromkeys(guess.edits for guess in found if guess.cost < found[0].cost + _CLOSE))
-    return Step(found[0].cost - clause.new.cost, ways[:MAX_OPTIONS], "Which do you mean?" if len(ways) > 1 else None)
+    question = WHICH if len(ways) > 1 else None if found[0].is_sure else "Do you mean this?"
+    return Step(found[0].cost - clause.new.cost, ways[:MAX_OPTIONS], question)
 
 
 def version(clause: Clause, named: bool = False) -> Iterator[Step]:
     """As in "what if it said …": a whole new text, or new words for a part that has to be found."""
     document, new, home = clause.document, clause.new, clause.home
-    old = {stem(token.key) for token in document.tokens_in(home) if token.is_word}
-    whole = (operations.replacement(clause, Target((home,), "", kind="field"), home),)
+    old = {stem(token.key) for token in document.tokens_in(home)[:200] if token.is_word}
+    if not new.quoted and FUNCTION_WORDS.issuperset(new.keys):
+        return
+    (everything,) = next(whole(clause)).ways
     count, sentences = sum(key[:1].isalnum() for key in new.keys), len(within(document.sentences, home))
     announced = clause.message.said[: max(0, clause.message.said.find(new.text))].rstrip(" \n\"“'‘").endswith(":")
     written_out = count > 2 and new.text[0].isupper() and (new.quoted or bool(new.closing) or "." in new.text)
     has_verb = any(key in AUXILIARIES | PRONOUNS or can_be(key, "VERB") for key in new.keys[1:] + new.keys[:1])
     covers = len(old & {stem(key) for key in new.keys}) >= 0.6 * len(old)
-    part = _implied(clause)
-    if (
-        "…" in new.keys
-        or announced
-        or written_out
-        or (count > 2 and (named or covers or (sentences == 1 and new.quoted)))
-    ):
-        yield Step(0.3 - 0.75 * new.cost - 2 * announced, (whole,))
-    elif part and part.cost + new.cost < 0.8 * count + 0.7:
+    part = None if LONG_TEXT in new.keys else _implied(clause)
+    fits = part is not None and part.cost + new.cost < 0.8 * count + 0.7
+    stands_alone = (sentences == 1 and new.quoted) or (not fits and (named or covers))
+    if LONG_TEXT in new.keys or announced or written_out or (count > 2 and stands_alone):
+        yield Step(0.3 - 0.75 * new.cost - 2 * announced, (everything,))
+    elif part and fits:
         yield changed(part, cost=part.cost + 0.1)
     elif clause.last_spot and count < 3:
         yield from operations.replace(changed(clause, targets=[Target((clause.last_spot,), "")]))
     elif count > 2 and has_verb and new.quoted:
-        yield Step(0.3, (whole,))
+        yield Step(0.3, (everything,))
     else:
-        ways = (*_likely_places(clause)[: MAX_OPTIONS - 2], whole, *next(operations.append(clause)).ways)
+        ways = (*_likely_places(clause)[: MAX_OPTIONS - 2], everything, *next(operations.append(clause)).ways)
         yield Step(1.5, ways, f"Where should “{short(new.text)}” go?")
 
 
 def _likely_places(clause: Clause) -> list[tuple[Edit, ...]]:
     if len(clause.new.keys) > 2 or not can_be(clause.new.keys[-1], "ADJ"):
         return []
-    adjectives: list[Span] = [token[:2] for token in clause.document.tokens_in(clause.home) if can_be(token.key, "ADJ")]
+    adjectives: list[Span] = [
+        token[:2] for token in clause.document.tokens_in(clause.home)[:200] if can_be(token.key, "ADJ")
+    ]
     return [(Edit(*span, clause.new.text),) for span in adjectives[:MAX_OPTIONS]]
 
 
 def supposed(clause: Clause) -> Iterator[Step]:
     """A bare statement, which has only the input to go by."""
     new, document = clause.new, clause.document
-    if new.quoted or "…" in new.keys:
+    if new.quoted or LONG_TEXT in new.keys:
         yield from version(clause)
         return
     content = [key for key in new.keys if key not in FUNCTION_WORDS and key[:1].isalnum()]
     if _ABOUT_WRITING & set(content) - document.vocabulary:
         yield Step(2.2 - new.cost, describes=clause.home)
+    is_lead_in = new.keys[0] in ("if", "what", "suppose", "imagine") or new.keys[:2] in (("it", "said"), ("i", "said"))
+    if is_lead_in or any(_OPERATION.fullmatch(f"{key} ") for key in set(new.keys) - document.vocabulary):
+        return
     if step := _implied(clause):
         yield step
     if clause.last_spot and content and len(new.keys) < 3 and not document.vocabulary & set(content):
@@ -177,5 +221,5 @@ def supposed(clause: Clause) -> Iterator[Step]:
             yield changed(step, cost=step.cost + 0.5)
     elif content and len(new.keys) < 3 and _is_style(new.keys):
         yield Step(1, describes=clause.home)
-    elif content and len(new.keys) > 2 and new.keys[0] in PRONOUNS:
+    elif content and len(new.keys) > 2 and new.keys[0] in PRONOUNS and new.keys[1] not in LINKING:
         yield Step(3, describes=clause.home)

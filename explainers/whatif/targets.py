@@ -9,7 +9,7 @@ from explainers.whatif import cues
 from explainers.whatif.document import Document
 from explainers.whatif.english import COUNTS, FUNCTION_WORDS, ORDINALS, fold, number_in, stem
 from explainers.whatif.message import Message
-from explainers.whatif.phrases import ANY, phrase
+from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
 from explainers.whatif.units import NAMED_THINGS, Kind, named_things, units, within
 
 
@@ -41,7 +41,11 @@ _NUMBERED = [
     phrase(f"(the|that|its|my)? (whole|entire|very)? (?P<nth>{NTH}) (?P<count>{_COUNT})? {_UNIT}"),
     phrase(f"the? {_UNIT} (number|\\#)? (?P<nth>{_COUNT}|a|b|c|d|e)"),
 ]
-_TWO_NUMBERED = phrase(f"the? (?P<nth>{NTH}) and the? (?P<other>{NTH}) {_UNIT}")
+_TWO_NUMBERED = [
+    phrase(f"the? (?P<nth>{NTH}) and the? (?P<other>{NTH}) {_UNIT}"),
+    phrase(f"{_UNIT} (?P<nth>{_COUNT}|a|b|c|d) and (?P<other>{_COUNT}|b|c|d|e)"),
+]
+_PRONOUN = phrase("(it|its|that|this|them|(that|this) (word|phrase))")
 _MIDDLE = phrase("the? middle sentence")
 _NAMED = phrase(f"(the|that|this|a|an|those|my)? {cues.UNIT} (:|,)? {_REST}")
 _NAMED_AFTER = phrase(f"(the|that|this) {_REST} (part|bit|word|phrase|thing|option|choice)")
@@ -103,13 +107,25 @@ class Targets:
         if (named := message.match(_NAMED, start, end)) and end - start > 1:
             return replace(self.missing(*message.group(named, "rest")), mentioned=True)
         quoted = message.is_quote(start, end)
-        return Target((), message.text(start, end), 1.5 if quoted else 1.6 + 1.1 * (end - start), mentioned=quoted)
+        cost = 1.6 + sum(
+            0.2 if at == start and cue == "the" else 1.1 for at, cue in enumerate(message.cues[start:end], start)
+        )
+        return Target((), message.text(start, end), 1.5 if quoted else cost, mentioned=quoted)
 
     def _readings(self, start: int, end: int, home: Span) -> Iterator[Target]:
         yield from self._literal(start, end)
-        if end - start <= _LONGEST_DESCRIPTION:
-            typed = self._message.text(start, end)
-            for read in (self._field, self._counted, self._wrapped, self._around, self._ranges, self._placed):
+        typed = self._message.text(start, end)
+        self._document.spend(5 + len(typed) // 200)
+        if end - start <= _LONGEST_DESCRIPTION and LONG_TEXT not in self._message.cues[start:end]:
+            for read in (
+                self._antecedent,
+                self._field,
+                self._counted,
+                self._wrapped,
+                self._around,
+                self._ranges,
+                self._placed,
+            ):
                 for target in read(start, end, home):
                     yield target if target.kind == "words" and target.spans else replace(target, typed=typed)
 
@@ -123,9 +139,20 @@ class Targets:
             if typed[:1].isupper() and start > 0 and not message.shouted:
                 spans = [span for span in spans if document.text[span[0] : span[1]] == typed] or spans
             plain = not quoted and all(cue in FUNCTION_WORDS or not cue.isalnum() for cue in message.cues[start:end])
-            yield Target(tuple(spans), typed, 0.6 * plain + 2 * loose, mentioned=quoted)
+            article = not quoted and typed.lower() in ("the", "a")
+            yield Target(tuple(spans), typed, 0.6 * plain + 2 * (loose or article), mentioned=quoted)
         elif edges[0].is_word and edges[1].is_word and (spans := document.find_near(typed)):
             yield Target(tuple(spans), typed, 1, mentioned=quoted)
+
+    def _antecedent(self, start: int, end: int, home: Span) -> Iterator[Target]:
+        """As in "never is the problem; what if I drop it"."""
+        said = self._message.cues
+        supposed = max((at for at in range(start) if said[at] in ("if", ":")), default=0)
+        if self._message.match(_PRONOUN, start, end):
+            named = (self.at(at, at + 1, home) for at in range(supposed) if said[at] not in cues.CHAT)
+            found = [target for target in named if target and target.kind == "words" and target.cost < 1]
+            if quoted := [target for target in found if target.mentioned] or found[: len(found) == 1]:
+                yield replace(quoted[-1], cost=-0.5, mentioned=True)
 
     def _field(self, start: int, end: int, home: Span) -> Iterator[Target]:
         names = [cue for cue in self._message.cues[start:end] if cue not in ("the", "my", "whole", "entire", "field")]
@@ -137,7 +164,7 @@ class Targets:
 
     def _counted(self, start: int, end: int, home: Span) -> Iterator[Target]:
         message, document = self._message, self._document
-        for pattern in (*_NUMBERED, _TWO_NUMBERED):
+        for pattern in (*_NUMBERED, *_TWO_NUMBERED):
             if match := message.match(pattern, start, end):
                 kind, spans = units(document, stem(match["unit"].strip()), home)
                 said = match.groupdict()
@@ -194,6 +221,7 @@ class Targets:
                 kind, spans = units(self._document, match["unit"].strip(), (0, len(self._document.text)))
                 said = self._message.text(first, last).split()
                 wanted = {stem(fold(word)) for word in said if fold(word) not in FUNCTION_WORDS}
+                self._document.spend(len(spans))
                 shared = [
                     len(within(inner.spans, span)[:1])
                     if inner and inner.spans

@@ -31,11 +31,11 @@ _CLOSING = ".,;:!?…)]”"
 def splices_for(text: str, edits: Iterable[Edit]) -> list[Splice] | None:
     """None if two edits claim the same characters."""
     joined: list[Edit] = []
-    for edit in sorted(set(edits)):
+    for edit in sorted({edit for edit in edits if edit.text or edit.start < edit.end}):
         last = joined[-1] if joined else None
         if last and edit.start < last.end:
             return None
-        if last and not last.text and not edit.text and not text[last.end : edit.start].strip():
+        if last and not last.text and not edit.text and edit.how != "exact" and not text[last.end : edit.start].strip():
             joined[-1] = last._replace(end=edit.end)
         else:
             joined.append(edit)
@@ -116,6 +116,15 @@ def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
     opened, capital = starts_sentence(text, start), text[start : start + 1].isupper()
     if not any(map(str.isalnum, text[start:end])) and text[start - 1 : start].strip():
         return Splice(start, end, " " if text[start - 1].isalnum() and text[end : end + 1].isalnum() else "")
+    for opener, closer in ('""', "“”", "()", "[]") if tidy else ():
+        # Leave no half of a pair behind, and no empty pair.
+        if (
+            text[end : end + 1] == closer
+            and text[start:end].count(opener) + text[start:end].count(closer) * (opener != closer) == 1
+        ):
+            end += 1
+        elif text[end : end + 1] == closer and text[start - 1 : start] == opener:
+            start, end = start - 1, end + 1
     if edit.how == "clause" and tidy:
         if opened and (joint := _JOINT_AFTER.match(text, end)):
             end = joint.end()
@@ -124,10 +133,10 @@ def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
     left, right = _left(text, start), text[end : end + _NEAR]
     if tidy and opened and (stray := re.match(r"[,;:]|[.!?]+(?=\s|\Z)", right)):
         end += stray.end()
-    elif tidy and left.endswith(", ") and right[:1] in tuple(",.;!?"):
+    elif tidy and left.endswith(", ") and right.lstrip(" ")[:1] in ("", *",.;!?"):
         # An aside loses both of its commas; an item of a list, one.
-        aside = right[0] == "," and fold(text[start:end]).endswith(("ly", "however", "though", "course"))
-        start, end = start - 2, end + aside
+        aside = right[:1] == "," and fold(text[start:end]).endswith(("ly", "however", "though", "course"))
+        start, end = start - 2 - left.endswith(" , "), end + aside
     left, right = _left(text, start), text[end : end + _NEAR]
     before, after = len(left) - len(left.rstrip()), len(right) - len(right.lstrip())
     gap_before, gap_after = left[len(left) - before :], right[:after]

@@ -34,7 +34,8 @@ NAMED_THINGS = {
     "(link~|url|urls)": r"(?:https?://|www\.)\S*[\w/]",
     "(hashtag|hashtags)": r"(?<!\w)#\w+",
     "(@? mention~|handle~|username~)": r"(?<!\w)@\w+",
-    "(negation~)": r"\b(?:not|never)\b|(?:(?<=\bis)|(?<=was)|(?<=ere)|(?<=are)|(?<=uld)|(?<=did)|(?<=\bdo)|(?<=oes))n['’]t",
+    "(negation~)": r"\b(?:not|never)\b|(?:(?<=\bis)|(?<=was)|(?<=ere)|(?<=are)|(?<=uld)|(?<=did)"
+    "|(?<=\bdo)|(?<=oes))n['’]t",
     "(exclamation~|exclamation (mark~|point~))": "!+",
     "question mark~": r"\?+",
     "(full stop~|period~|dot~)": r"(?<!\.)\.(?![.\w])",

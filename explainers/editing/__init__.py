@@ -1,0 +1,1 @@
+"""Answers to "how do I change it?": the fast search and MiCE."""

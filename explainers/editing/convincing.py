@@ -1,0 +1,78 @@
+"""The least change that a second model also reads as the foil, with nothing left that still argues for the fact."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explainers.editing.fast import FastSearch
+from explainers.editing.moves import Draft, after, compatible
+from explainers.editing.proposals import Proposer
+from explainers.editing.search import Search
+from explainers.predictors.base import Memo, Predictor
+from explainers.results import Prediction
+from explainers.text import Splice, apply, sentences, splices
+
+PREDICTOR_MARGIN = 1.0
+REVIEWER_MARGIN = 2.0
+MAX_PASSAGES = 40
+
+
+class Convincing:
+    def __init__(self, search: Search, proposer: Proposer, reviewer: Predictor) -> None:
+        self.search, self.proposer, self.reviewer = search, proposer, reviewer
+        labels = reviewer.labels(search.field.input)
+        stance = Prediction(label=search.contrast.fact, probabilities=dict.fromkeys(labels, 0))
+        self.contrast = reviewer.contrast(stance, search.contrast.foil)
+        self.fast = FastSearch(search, proposer, self._shortfalls, pickiness=2)
+        self._memo: Memo = {}
+
+    def run(self) -> None:
+        search, text = self.search, self.search.field.text
+        if self.proposer.has_leans:
+            text = self._without_leftovers(self._passages_turned(text))
+        if (shortfall := self._shortfalls([text])[0]) < 0 and search.confirm(text):
+            return
+        if not any(search.confirm(edit) for edit in self.fast.flips(text, shortfall)):
+            closest = self.fast.closest
+            if self.contrast.shortfall(self._reviewed([closest]))[0] < 0:
+                search.confirm(closest)
+
+    def _reviewed(self, texts: Sequence[str]) -> np.ndarray:
+        return self.reviewer.logits([self.search.field.input_with(text) for text in texts], False, self._memo)
+
+    def _shortfalls(self, texts: Sequence[str]) -> np.ndarray:
+        own = self.search.shortfalls(texts) + PREDICTOR_MARGIN
+        other = self.contrast.shortfall(self._reviewed(texts)) + REVIEWER_MARGIN
+        return np.where((own < 0) & (other < 0), np.maximum(own, other), own.clip(0) + other.clip(0))
+
+    def _passages_turned(self, text: str) -> str:
+        """Turn round each sentence that states the fact; those that only tell what happened stay."""
+        spans = sentences(text)
+        passages = [text[start:end] for start, end in spans]
+        if not passages:
+            return text
+        stated = self._reviewed(passages)[:, self.contrast.fact_index]
+        agreed = self.search.shortfalls(passages) > 0
+        turned = []
+        for index in np.argsort(-stated)[:MAX_PASSAGES]:
+            if stated[index] > 0 and agreed[index]:
+                flips = self.fast.flips(passages[index], self._shortfalls([passages[index]])[0], rounds=2)
+                if (edited := next(flips, None)) is not None:
+                    turned.append(Splice(*spans[index], edited))
+        return apply(text, turned)
+
+    def _without_leftovers(self, text: str) -> str:
+        """One changed word can flip a sentence and leave "a warm, dull film"."""
+        draft, changed = Draft(text), [splice[:2] for splice in splices(text, self.search.field.text)]
+        edited = [(start, end) for start, end in draft.sentences if any(start <= at < end for at, _ in changed)]
+        moves = compatible(m for m in self.proposer.moves(draft, 0, changed) if m.promise > 0.95 and m.oddness < 0.5)
+        placed = [(m, span) for m in moves for span in edited if span[0] <= m.splices[0].start < span[1]]
+        if not placed:
+            return text
+        trials = [
+            trial
+            for move, (start, end) in placed
+            for trial in (text[start:end], after(text[:end], [move])[start:])
+        ]
+        before, changed_to = self.contrast.shortfall(self._reviewed(trials)).reshape(-1, 2).T
+        return after(text, (move for (move, _), gain in zip(placed, before - changed_to, strict=True) if gain > 0))

@@ -1,0 +1,85 @@
+"""A move is one small change that a search may make to a text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explainers.english import FUNCTION_WORDS, is_negation, stem
+from explainers.text import Span, Splice, apply, sentences, word_distance, words
+
+
+class Draft:
+    """A text under edit, cut into words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.spans = words(text)
+        self.words = [text[start:end] for start, end in self.spans]
+        self.lower = [word.lower().replace("’", "'") for word in self.words]
+        self.stems = [stem(word) for word in self.lower]
+        self.content = np.array([word not in FUNCTION_WORDS for word in self.lower], dtype=bool)
+        self.starts = np.array([start for start, _ in self.spans], dtype=int)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentences(self.text)
+
+    def gap_after(self, index: int) -> str:
+        """The punctuation between a word and the next; "." after the last."""
+        if not 0 <= index < len(self.spans) - 1:
+            return "."
+        return self.text[self.spans[index][1] : self.spans[index + 1][0]].strip()
+
+    def negated(self, index: int) -> bool:
+        for before in range(index - 1, max(index - 4, -1), -1):
+            if self.gap_after(before) or self.lower[before] == "but":
+                return False
+            if is_negation(self.lower[before]):
+                return self.lower[before + 1] not in ("only", "just")
+        return False
+
+    def span(self, first: int, last: int) -> Span:
+        return self.spans[first][0], self.spans[last][1]
+
+
+@dataclass
+class Move:
+    splices: tuple[Splice, ...]
+    promise: float  # a guess at its worth, about 1 for a good one, before the predictor is asked
+    oddness: float = 0  # how badly it reads, in words changed
+    vetted: bool = True  # False until a language model has read it
+    size: int = 1
+    gain: float | None = None  # measured fall in the shortfall
+
+    @classmethod
+    def of(cls, draft: Draft, splices: Iterable[Splice], promise: float, oddness: float = 0, vetted: bool = True) -> "Move":
+        made = tuple(splices)
+        size = sum(word_distance(draft.text[start:end], new) for start, end, new in made)
+        return cls(made, promise, oddness, vetted, size)
+
+    @property
+    def cost(self) -> float:
+        return self.size + self.oddness
+
+    def clashes(self, other: "Move") -> bool:
+        """They touch the same words, or would repeat a new word close by."""
+        return any(
+            (a.start <= b.end and b.start <= a.end)
+            or (abs(a.start - b.start) < 120 and len(a.text) > 3 and a.text.lower().split()[-1:] == b.text.lower().split()[-1:])
+            for a in self.splices
+            for b in other.splices
+        )
+
+
+def after(text: str, moves: Iterable[Move]) -> str:
+    return apply(text, (splice for move in moves for splice in move.splices))
+
+
+def compatible(moves: Iterable[Move]) -> list[Move]:
+    chosen: list[Move] = []
+    for move in moves:
+        if not any(move.clashes(other) for other in chosen):
+            chosen.append(move)
+    return chosen

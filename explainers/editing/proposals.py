@@ -1,0 +1,143 @@
+"""Which moves are worth trying on a text, at each level of effort."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from explainers.editing import copying, rules
+from explainers.editing.infilling import Masked
+from explainers.editing.moves import Draft, Move
+from explainers.editing.opposites import opposites
+from explainers.editing.search import Search, lower_words, overlaps
+from explainers.editing.substitutions import Substitutions
+from explainers.editing.tools import Tools
+from explainers.english import FUNCTION_WORDS, content_stems, is_negation, starts_sentence, stem
+from explainers.text import Span, splices, surroundings
+from explainers.why.weights import Weigher
+
+LONG = 60  # words
+
+
+class Proposer:
+    def __init__(self, search: Search, tools: Tools) -> None:
+        self.search, self.tools = search, tools
+        vocabulary, contrast = tools.vocabulary(search.control), search.contrast
+        self.vocabulary = vocabulary
+        self._rows: dict[str, int] = {}
+        self.source = ""  # a text to copy from
+        choices = search.predictor.task.field_of_kind("choices")
+        self._swaps_choices = choices not in (None, search.field.name)
+        avoided = {stem(word) for word in search.added_before - FUNCTION_WORDS}
+        if table := tools.leans(search.control):
+            leans, self._rows, self._leans = table.toward_foil(contrast)
+        elif self._swaps_choices:
+            self.source = contrast.foil
+            leans = (2.5 * vocabulary.vectors @ (vocabulary.vector(contrast.foil) - vocabulary.vector(contrast.fact))).clip(-1, 1)
+        else:
+            leans = np.zeros(len(vocabulary.words), dtype=np.float32)
+            if not choices and tools.label_of_agreement() == contrast.foil:
+                self.source = " ".join(copying.nearest_sentences(search.other_text, search.field.text, 2))
+                leans[[i for word in Draft(self.source).words if (i := vocabulary.index.get(word)) is not None]] = 0.8
+            else:
+                avoided |= content_stems(search.other_text)
+        self.substitutions = Substitutions(vocabulary, leans, avoided)
+        self._salience: dict[str, np.ndarray] = {}
+
+    @property
+    def has_leans(self) -> bool:
+        return bool(self._rows)
+
+    def moves(self, draft: Draft, effort: int, settled: Sequence[Span]) -> list[Move]:
+        """Most promising first. Nothing in `settled` is touched."""
+        fixed = [*self.search.fixed(draft.text), *settled]
+        blame = self._blame(draft, effort)
+        blame[[overlaps(span, fixed) for span in draft.spans]] = 0
+        found: dict[object, Move] = {}
+        for move in sorted(self._generate(draft, blame, effort), key=lambda move: -move.promise):
+            changed = {word for start, end, _ in move.splices for word in lower_words(draft.text[start:end])}
+            added = {word for splice in move.splices for word in lower_words(splice.text)} - changed
+            if not move.size or (added and added <= self.search.added_before):
+                continue
+            if changed & self.search.changed_before:  # "another" should change something else, if anything else works
+                move.oddness += 1
+                move.promise -= 0.4
+            if not any(overlaps(splice[:2], fixed) for splice in move.splices):
+                found.setdefault(move.splices, move)
+        return sorted(found.values(), key=lambda move: -move.promise)
+
+    def _generate(self, draft: Draft, blame: np.ndarray, effort: int) -> Iterator[Move]:
+        ranked = [int(site) for site in np.argsort(-blame, kind="stable") if blame[site] > 0]
+        scale = 1 + min(len(draft.words) // 25, 40)
+        contrast, words = self.search.contrast, self.substitutions
+        yield from rules.negations(draft, blame)
+        yield from rules.numbers(draft, blame)
+        if self._swaps_choices:
+            yield from copying.choice_swaps(draft, blame, contrast.fact, contrast.foil)
+        if self.source and (effort or not self._swaps_choices):
+            sites = ranked[: 5 + effort]
+            yield from copying.phrase_swaps(draft, blame, sites, self.source, self.vocabulary, 12 + 8 * min(effort, 2))
+            yield from rules.deletions(draft, blame, sites)
+            if not self._swaps_choices and 0 < len(draft.words) < LONG:
+                yield from copying.steps_towards(draft, blame, copying.nearest_sentences(self.source, draft.text, 1)[0])
+        if self.source and not effort:
+            return
+        opposable = [site for site in ranked if draft.lower[site] in opposites() and not self._in_name(draft, site)]
+        worthwhile = [site for site in opposable if blame[site] > 0.1][: scale + 2 + 2 * effort]
+        yield from words.opposites(draft, blame, worthwhile, 1 + min(effort, 2))
+        if effort:
+            sites = ranked[: min(scale, 12) + 2 + min(effort, 4)]
+            yield from words.replacements(draft, blame, sites, 2 + min(effort, 3))
+        if effort > 1 or (effort and not self._rows):
+            yield from words.insertions(draft, blame, [site for site in sites if draft.content[site]][:4], 2)
+            yield from rules.deletions(draft, blame, sites[:4])
+        if effort and self.search.predictor.task.editor:
+            yield from self._infills(draft, blame, ranked[:2])
+
+    def _infills(self, draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:
+        """Phrases from the task's trained editor."""
+        search = self.search
+        for site in sites:
+            first, last = surroundings(draft.text, *draft.spans[site], 20)
+            start, end = draft.span(site - (not draft.gap_after(site - 1)), site)
+            masked = Masked(draft.text[first:last], [(max(start - first - (draft.text[start - 1] == " "), 0), end - first)])
+            search.step("Writing new phrases")
+            for filled in self.tools.infiller(search.control).fill(search, masked, 6, exact=False, longest=8):
+                made = [s._replace(start=s.start + first, end=s.end + first) for s in splices(masked.text, filled.text)]
+                yield Move.of(draft, made, 0.3 + 0.5 * blame[site], 0.2, vetted=False)
+
+    def _in_name(self, draft: Draft, site: int) -> bool:
+        word = draft.words[site]
+        return word.istitle() and not starts_sentence(draft.text, draft.spans[site][0])
+
+    def _blame(self, draft: Draft, effort: int) -> np.ndarray:
+        """From 0 to 1, how much each word keeps the answer from being the foil."""
+        if self._rows:
+            leans = np.array([self._leans[self._rows[word]] if word in self._rows else -0.2 for word in draft.lower])
+            suspicion = np.where([draft.negated(i) for i in range(len(leans))], leans, -leans).clip(0)
+            suspicion[~draft.content] = 0
+            suspicion[[is_negation(word) for word in draft.lower]] = 0.6
+        elif self._swaps_choices:
+            told = content_stems(self.search.contrast.fact) - content_stems(self.source)
+            suspicion = np.array([1.0 if root in told else 0.15 for root in draft.stems]) * draft.content
+        elif self.source:
+            told = content_stems(self.search.other_text)
+            suspicion = np.array([root not in told for root in draft.stems], dtype=float) * draft.content
+        else:
+            suspicion = np.linspace(0.6, 0.9, len(draft.words)) * draft.content
+        if not effort and (self._rows or len(draft.words) < LONG):
+            return suspicion
+        blame = self._measured_salience(draft) * (0.25 + suspicion) * np.where(draft.content, 1, 0.6)
+        return blame / max(blame.max(initial=0), 1e-9)
+
+    def _measured_salience(self, draft: Draft) -> np.ndarray:
+        search = self.search
+        if draft.text not in self._salience:
+            search.step("Finding the words that matter")
+            weigher = Weigher(search.predictor, search.field.input_with(draft.text), search.contrast, search.control)
+            by_start = {
+                search.field.span_of(word, draft.text)[0]: size
+                for word, size in zip(weigher.words, weigher.salience(), strict=True)
+                if word.field == search.field.name
+            }
+            self._salience[draft.text] = np.array([by_start.get(start, 0) + 1e-9 for start, _ in draft.spans])
+        return self._salience[draft.text]

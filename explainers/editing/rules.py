@@ -1,0 +1,88 @@
+"""Moves that grammar alone suggests: negation, numbers and ratings, and dropping words."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from explainers.editing.moves import Draft, Move
+from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, fitted, is_negation
+from explainers.text import Splice
+
+_CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
+_UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_RATING = re.compile(r"(?<![\d./])(\d{1,2}(?:\.\d)?)(?= ?(?:/|out of|of) ?(4|5|10)\b(?!/)| (stars?)\b)", re.IGNORECASE)
+_NUMBER_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+
+
+def _scope(draft: Draft, blame: np.ndarray, position: int) -> float:
+    """The blame of the few words that a negation at this position governs."""
+    first = int(np.searchsorted(draft.starts, position))
+    last = next((i for i in range(first, first + 3) if draft.gap_after(i)), first + 3)
+    return float(blame[first : last + 1].max(initial=0))
+
+
+def negations(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
+    text = draft.text
+    for match in _CONTRACTED.finditer(text):
+        verb = (match[1] or match[2]).lower()
+        promise = 0.5 + 0.6 * _scope(draft, blame, match.start())
+        move = Move.of(draft, [fitted(text, *match.span(), _UNCONTRACTED.get(verb, verb))], promise)
+        move.size = 1  # to a reader
+        yield move
+    for index, (start, end) in enumerate(draft.spans):
+        word, following = draft.lower[index], draft.lower[index + 1 : index + 3]
+        if draft.gap_after(index):
+            continue
+        if word in ("not", "never") and following[0] not in ("only", "just"):
+            after_verb = index > 0 and (draft.lower[index - 1] in AUXILIARIES or "'" in draft.lower[index - 1])
+            promise = 0.5 + 0.6 * _scope(draft, blame, start)
+            yield Move.of(draft, [fitted(text, start, end, "")], promise, vetted=after_verb)
+        elif word in AUXILIARIES - {"be", "been"} or word in ("it's", "that's", "he's", "she's", "they're", "i'm"):
+            if not any(map(is_negation, following)) and not draft.negated(index):
+                surely_auxiliary = word not in ("do", "does", "did", "has", "have", "had")
+                added = Splice(end, end, "not" if word == "can" else " not")
+                yield Move.of(draft, [added], 0.6 * _scope(draft, blame, end), 0.3, vetted=surely_auxiliary)
+
+
+def numbers(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
+    for match in _RATING.finditer(draft.text):
+        top = int(match[2] or (5 if float(match[1]) <= 5 else 10))
+        if (mirrored := min(top + 1 - round(float(match[1])), top)) > 0:
+            yield Move.of(draft, [Splice(*match.span(), str(mirrored))], 0.7)
+    for index, word in enumerate(draft.lower):
+        if word in _NUMBER_WORDS:
+            other = _NUMBER_WORDS[(_NUMBER_WORDS.index(word) + 2) % len(_NUMBER_WORDS)]
+        elif re.fullmatch(r"[1-9]\d{0,8}", word) and word != "1":
+            other = str(int(word) - 7 if 1000 < int(word) < 2100 else int(word) * 2)
+        else:
+            continue
+        yield Move.of(draft, [fitted(draft.text, *draft.spans[index], other)], float(blame[index]))
+
+
+def deletions(draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:
+    """Drop a word, or a phrase around it that starts at a preposition, conjunction or comma."""
+    seams = PREPOSITIONS | CONJUNCTIONS
+    found = set()
+    for site in sites:
+        found.add((site, site))
+        firsts, lasts = [], []
+        for first in range(site, max(site - 8, -1), -1):
+            if first and (draft.lower[first] in seams or draft.gap_after(first - 1) == ","):
+                firsts.append(first)
+            if draft.gap_after(first - 1):
+                break
+        for last in range(site, site + 10):
+            if draft.gap_after(last) or draft.lower[last + 1] in seams:
+                lasts.append(last)
+            if draft.gap_after(last):
+                break
+        found.update((first, last) for first in firsts[:2] for last in {*lasts[:1], *lasts[-1:]})
+    for first, last in sorted(found):
+        start, end = draft.span(first, last)
+        if draft.gap_after(first - 1) == "," and draft.gap_after(last):
+            start = draft.spans[first - 1][1]
+        elif draft.gap_after(first - 1) and draft.gap_after(last):
+            continue
+        promise = float(blame[first : last + 1].sum()) ** 0.5 * 0.7 - 0.05 * (last - first)
+        yield Move.of(draft, [fitted(draft.text, start, end, "")], promise, 0.3, vetted=False)

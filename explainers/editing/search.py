@@ -1,0 +1,115 @@
+"""What every search shares: the field being edited, the person's constraints, the budget, and confirmation."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from explainers.control import Control
+from explainers.errors import BadInput
+from explainers.inputs import joined, texts
+from explainers.predictors.base import Contrast, Memo, Predictor
+from explainers.results import ChangeRequest, Edit, Input, Place
+from explainers.tasks import texts_of
+from explainers.text import Span, occurrences, splices, words
+
+ITEM_BREAK = "\n\n\uffff\n\n"  # between the documents or choices of a field, which is edited as one text
+
+
+class Interrupted(Exception):
+    """The budget ran out, or the person stopped the search."""
+
+
+class EditedField:
+    """One field of an input as a single text."""
+
+    def __init__(self, input: Input, name: str) -> None:
+        self.input, self.name = input, name
+        self.text = ITEM_BREAK.join(texts_of(input[name]))
+
+    def input_with(self, text: str) -> Input:
+        return {**self.input, self.name: text if isinstance(self.input[self.name], str) else text.split(ITEM_BREAK)}
+
+    def span_of(self, place: Place, text: str) -> Span:
+        """Where a place in `input_with(text)` lies in `text`."""
+        shift = sum(len(item) + len(ITEM_BREAK) for item in text.split(ITEM_BREAK)[: place.item or 0])
+        return place.start + shift, place.end + shift
+
+
+class Search:
+    def __init__(
+        self, predictor: Predictor, field: EditedField, contrast: Contrast, request: ChangeRequest, control: Control
+    ) -> None:
+        self.predictor, self.field, self.contrast = predictor, field, contrast
+        self.request, self.control = request, control
+        self.steps = 0
+        self.best: Edit | None = None
+        self._memo: Memo = {}
+        self._deadline = None if request.seconds is None else time.monotonic() + request.seconds
+        self._edits_choices = field.name == predictor.task.field_of_kind("choices")
+        self.other_text = joined(field.input, (name for name in predictor.text_fields if name != field.name))
+        shown = [ITEM_BREAK.join(text for _, text in texts(edit, [field.name])) for edit in request.unlike]
+        earlier = [(field.text[s.start : s.end], s.text) for text in shown if text for s in splices(field.text, text)]
+        self._shown = set(shown)
+        self.changed_before = {word for old, new in earlier for word in lower_words(old) - lower_words(new)}
+        self.added_before = {word for old, new in earlier for word in lower_words(new) - lower_words(old)}
+
+    def step(self, doing: str = "Trying edits") -> None:
+        """Call before each batch of model work. A search stops only here, so a count of steps repeats it exactly."""
+        if self._expired() or self.steps == self.request.steps:
+            raise Interrupted
+        self.steps += 1
+        self.control.progress(doing, None)
+
+    def abandon_step_if_expired(self) -> None:
+        if self._expired():
+            self.steps -= 1
+            raise Interrupted
+
+    def _expired(self) -> bool:
+        timed = self._deadline is not None and self.request.steps is None
+        return self.control.stop.is_set() or (timed and time.monotonic() > (self._deadline or 0))
+
+    def logits(self, candidates: Sequence[str], exact: bool = False) -> np.ndarray:
+        self.step()
+        return self.predictor.logits([self.field.input_with(text) for text in candidates], exact, self._memo)
+
+    def shortfalls(self, candidates: Sequence[str]) -> np.ndarray:
+        return self.contrast.shortfall(self.logits(candidates))
+
+    @property
+    def divisible(self) -> bool:
+        """Whether a part of the field means anything to the predictor."""
+        return not self._edits_choices
+
+    def fixed(self, text: str) -> list[Span]:
+        """What no edit may touch."""
+        spans = [span for phrase in self.request.keep for span in occurrences(text, phrase)]
+        start = 0
+        for index, item in enumerate(text.split(ITEM_BREAK)):
+            if index:
+                spans.append((start - len(ITEM_BREAK), start))
+            if self._edits_choices and index == self.contrast.foil_index:
+                spans.append((start, start + len(item)))
+            start += len(item) + len(ITEM_BREAK)
+        return spans
+
+    def confirm(self, text: str) -> bool:
+        """Keep `text` as the answer if the predictor, at full precision, gives it the foil."""
+        try:
+            input = self.predictor.task.read(self.field.input_with(text))
+        except BadInput:
+            return False
+        kept = all(len(occurrences(text, word)) >= len(occurrences(self.field.text, word)) for word in self.request.keep)
+        if text in self._shown or not kept or self.contrast.shortfall(self.predictor.logits([input])[0]) >= 0:
+            return False
+        self.best = Edit(input=input, prediction=self.predictor.predict(input))
+        return True
+
+
+def lower_words(text: str) -> set[str]:
+    return {text[start:end].lower() for start, end in words(text)}
+
+
+def overlaps(span: Span, others: Sequence[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)

@@ -1,0 +1,1 @@
+"""Generated prose. None of it is a measurement of the predictor."""

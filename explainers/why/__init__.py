@@ -1,0 +1,1 @@
+"""Measured answers to "why this answer?"."""
