@@ -71,13 +71,10 @@ class Dialogue:
         return outcome
 
     async def _send(self, turn: RunningTurn, history: list[RasaEvent]) -> Outcome:
-        task = turn.tasks[turn.task]
-        fields = [field.name for field in task.fields]
-        metadata = {"length": len(turn.text), "task": task.name, "labels": task.labels, "fields": fields}
         sender = secrets.token_hex(8)
         self._turns[sender] = turn
         try:
-            return await self.rasa.send(sender, history, turn.record.sent, metadata)
+            return await self.rasa.send(sender, history, turn.record.sent)
         finally:
             del self._turns[sender]
 

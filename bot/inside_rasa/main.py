@@ -43,12 +43,11 @@ def run_command_line() -> None:
 if __name__ == "__main__":
     threading.Thread(target=end_with_parent, args=[int(os.environ["ASKWHY_PARENT"])], daemon=True).start()
     make_own_package_importable()
-    # Rasa turns warnings back on for itself; these are about its pinned dependencies, which nobody can act on.
-    show = warnings.showwarning
-    warnings.showwarning = lambda message, category, *where: (
-        None if issubclass(category, DeprecationWarning) else show(message, category, *where)
-    )
-    if sys.argv.pop(1) == "serve":
+    serving = sys.argv.pop(1) == "serve"
+    # Not by a filter, as Rasa resets those. Its pinned dependencies' deprecations are nobody's to act on.
+    hidden, show = Warning if serving else DeprecationWarning, warnings.showwarning
+    warnings.showwarning = lambda text, kind, *where: None if issubclass(kind, hidden) else show(text, kind, *where)
+    if serving:
         from bot.inside_rasa.server import serve
 
         serve()

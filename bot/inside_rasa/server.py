@@ -60,14 +60,14 @@ class Channel:
         return web.json_response(await self._take_turn(**json.loads(await request.content.read())))
 
     async def _take_turn(
-        self, sender: str, history: list[Any], text: str, parse_data: dict[str, Any] | None, metadata: dict[str, Any]
+        self, sender: str, history: list[Any], text: str, parse_data: dict[str, Any] | None
     ) -> dict[str, Any]:
         tracker = DialogueStateTracker.from_dict(sender, history, self._domain.slots)
         known = len(tracker.events)
         output = CollectingOutputChannel()
         await self._trackers.save(tracker)
         try:
-            await self._processor.handle_message(UserMessage(text, output, sender, parse_data, metadata=metadata))
+            await self._processor.handle_message(UserMessage(text, output, sender, parse_data))
         finally:
             events = list(self._trackers.running.pop(sender).events)
         return {

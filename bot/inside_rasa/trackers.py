@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rasa.core.tracker_store import TrackerStore
-from rasa.shared.core.constants import ACTION_LISTEN_NAME, SESSION_START_METADATA_SLOT
+from rasa.shared.core.constants import ACTION_LISTEN_NAME
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted, ActiveLoop, Event, SlotSet, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
@@ -40,9 +40,7 @@ def shortened(events: list[Event], domain: Domain) -> list[Event]:
     cut = listens[-1] if listens else 0
     before = DialogueStateTracker.from_events("", events[:cut], domain.slots)
     restored: list[Event] = [
-        SlotSet(name, slot.value)
-        for name, slot in before.slots.items()
-        if slot.value != slot.initial_value and name != SESSION_START_METADATA_SLOT
+        SlotSet(name, slot.value) for name, slot in before.slots.items() if slot.value != slot.initial_value
     ]
     if form := before.active_loop_name:
         restored += [ActionExecuted(form), ActiveLoop(form)]

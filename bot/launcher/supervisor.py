@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import aiohttp
 from pydantic import BaseModel
@@ -67,13 +67,13 @@ class Rasa:
                 tries_left = _STARTS_IN_A_ROW if await self._run(environment, launch) else tries_left - 1
         raise SetupFailed("Rasa could not be started; the reason is above.")
 
-    async def send(self, sender: str, history: list[RasaEvent], message: Message, metadata: dict[str, Any]) -> Outcome:
+    async def send(self, sender: str, history: list[RasaEvent], message: Message) -> Outcome:
         """Rasa understands the message, unless it names its intent, and calls the actions that it chooses."""
         text = text_for_rasa(message.text)
         intent = message.intent or ("new_input" if message.input is not None else None)
         entities = [{"entity": name, "value": value} for name, value in message.entities.items()]
         parsed = intent and {"text": text, "intent": {"name": intent, "confidence": 1.0}, "entities": entities}
-        body = {"sender": sender, "history": history, "text": text, "parse_data": parsed, "metadata": metadata}
+        body = {"sender": sender, "history": history, "text": text, "parse_data": parsed}
         try:
             async with self._client.post(self._url, json=body, raise_for_status=True) as response:
                 return Outcome.model_validate_json(await response.read())

@@ -103,7 +103,7 @@ def _stories(turns: Iterable[TurnRecord]) -> Iterator[tuple[int, list[str]]]:
                 first, steps = turn.number, [_slot(name, value) for name, value in slots.items() if value is not None]
             steps += filter(None, (_step(event, turn) for event in turn.events))
         for event in turn.events:
-            if event["event"] == "slot" and event["name"] != "session_started_metadata":
+            if event["event"] == "slot":
                 slots[event["name"]] = event["value"]
             elif event["event"] == "active_loop":
                 form = event["name"]
@@ -119,7 +119,7 @@ def _step(event: RasaEvent, turn: TurnRecord) -> str | None:
             return f"intent: {intent}" + (f"\n    user: {json.dumps(typed, ensure_ascii=False)}" if safe else "")
         case {"event": "action", "name": name} if name in turn.actions:
             return f"action: {name}"
-        case {"event": "slot", "name": name, "value": value} if name != "session_started_metadata":
+        case {"event": "slot", "name": name, "value": value}:
             return _slot(name, value)
         case {"event": "active_loop", "name": name}:
             return f"active_loop: {name or 'null'}"

@@ -24,7 +24,9 @@ from explainers.errors import BadInput
 class Slack:
     def __init__(self, settings: Settings, engine: Engine) -> None:
         secrets = (settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret)
-        token, self._app_token, self._signing_secret = (secret.get_secret_value() if secret else "" for secret in secrets)
+        token, self._app_token, self._signing_secret = (
+            secret.get_secret_value() if secret else "" for secret in secrets
+        )
         if not token or not (self._app_token or self._signing_secret):
             raise BadInput(
                 "Slack needs ASKWHY_SLACK_BOT_TOKEN, with ASKWHY_SLACK_APP_TOKEN or ASKWHY_SLACK_SIGNING_SECRET."
