@@ -98,3 +98,10 @@ class Chat:
         if "original" in self.said.casefold() and self.memory.tried:
             return await self.version(self.memory.tried[0])
         return await self.variant() or await self.base()
+
+    def which_version(self, subject: Subject) -> list[Text]:
+        """A note for an answer that is not about the current version."""
+        if subject.number == self.memory.current:
+            return []
+        which = "the original" if subject.parent is None else "the edited version"
+        return [Text(text=f"About {which}:", tone="note")]

@@ -43,7 +43,8 @@ def _plain(text: str) -> str:
 
 def mentions(said: str, names: Iterable[str]) -> list[Mention]:
     """The names in the order spoken. A name may be misspelt or inflected, or be one side of "Sci/Tech"."""
-    plain, by_spelling = _plain(said), {}
+    plain = _plain(said)
+    by_spelling: dict[str, str] = {}
     for name in names:
         for spelling in map(_plain, [name, *name.split("/"), re.sub(r"^(?:an?|the|by|on|in|at|to) ", "", name)]):
             if spelling and (spelling == _plain(name) or spelling not in _FILLER):

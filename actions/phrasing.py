@@ -57,7 +57,7 @@ def ranked(prediction: Prediction) -> list[str]:
 def verdict(prediction: Prediction) -> str:
     if prediction.flags is None:
         return f"{named(prediction.label)} ({percent(probability(prediction, prediction.label))})"
-    return listed(f"{flag} ({percent(probability(prediction, flag))})" for flag in prediction.flags) or "no flag"
+    return listed(f"{flag} ({percent(probability(prediction, flag))})" for flag in prediction.flags) or prediction.label
 
 
 def summary(input: Input, limit: int = 80) -> str:

@@ -46,7 +46,7 @@ class Step(Action):
             return [FollowupAction("action_listen")]
 
     async def _open(self, turn: Turn, memory: Memory, tracker: Tracker) -> Chat:
-        message, opens_turn = tracker.latest_message, _opens_turn(tracker)
+        message, opens_turn = tracker.latest_message, self._opens_turn(tracker)
         ranking = {intent["name"]: intent["confidence"] for intent in message.get("intent_ranking") or []}
         chat = Chat(turn, memory, Request(intent=""), opens_turn, ranking)
         if self._name == _ASK:
@@ -92,11 +92,10 @@ class Step(Action):
             events.append(FollowupAction(FORM))
         return events
 
-
-def _opens_turn(tracker: Tracker) -> bool:
-    since_message = takewhile(lambda event: event["event"] != "user", reversed(tracker.events))
-    ran = [event["name"] for event in since_message if event["event"] == "action"]
-    return ran in ([], [FORM])  # the form names itself before it calls its validator
+    def _opens_turn(self, tracker: Tracker) -> bool:
+        since_message = takewhile(lambda event: event["event"] != "user", reversed(tracker.events))
+        ran = [event["name"] for event in since_message if event["event"] == "action"]
+        return ran == ([FORM] if self._name == _VALIDATE else [])  # the form names itself before it validates
 
 
 async def _requests(chat: Chat, message: dict[str, Any]) -> list[Request]:

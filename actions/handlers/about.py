@@ -1,5 +1,7 @@
 """The answer, how sure it is, and the model and data behind it."""
 
+from pathlib import Path
+
 from actions import buttons, phrasing
 from actions.buttons import button
 from actions.chat import Chat
@@ -13,7 +15,8 @@ _ROWS = 8
 
 
 async def predict(chat: Chat) -> None:
-    await say_verdict(chat, await chat.subject())
+    subject = await chat.subject()
+    await say_verdict(chat, subject, *chat.which_version(subject))
 
 
 async def confidence(chat: Chat) -> None:
@@ -28,6 +31,7 @@ async def confidence(chat: Chat) -> None:
         for row, label in zip(table.rows, labels, strict=True):
             row.append(percent(thresholds[label]))
     await chat.say(
+        *chat.which_version(subject),
         _sureness(prediction),
         table,
         Text(text="These are the model's own scores. A model can be sure and still be wrong.", tone="note"),
@@ -38,7 +42,7 @@ async def confidence(chat: Chat) -> None:
 
 def _sureness(prediction: Prediction) -> str:
     if prediction.flags is not None:
-        return f"Each label is judged alone against its threshold. The model raises {phrasing.verdict(prediction)}."
+        return f"Each label is judged alone against its threshold. The answer is {phrasing.verdict(prediction)}."
     share = prediction.probabilities[prediction.label]
     sure = "very sure" if share >= 0.95 else "fairly sure" if share >= 0.75 else "not at all sure"
     return f"The model is {sure}: {phrasing.verdict(prediction)}."
@@ -81,8 +85,10 @@ async def performance(chat: Chat) -> None:
 async def about_model(chat: Chat) -> None:
     chat.task.require("about_model")
     summary = await chat.turn.explain(lambda model, _: model.about_model())
-    size = f", {summary.parameters / 1e6:,.0f} million parameters" if (summary.parameters or 0) >= 1e6 else ""
-    text = f"The model is {summary.name} ({summary.architecture}{size}), running on {summary.device}."
+    millions = round((summary.parameters or 0) / 1e6)
+    size = f", {millions:,} million parameters" if millions else ""
+    name = Path(summary.name).name if Path(summary.name).is_absolute() else summary.name  # not the server's folders
+    text = f"The model is {name} ({summary.architecture}{size}), running on {summary.device}."
     if summary.labels:
         text += f" Its labels are {phrasing.listed(map(named, summary.labels))}."
     if summary.max_tokens:
@@ -97,8 +103,9 @@ async def about_data(chat: Chat) -> None:
     counts = sorted(data.label_counts.items(), key=lambda item: -item[1])
     rows = [[label, f"{count:,}", f"{count / data.rows:.0%}"] for label, count in counts[:_ROWS]]
     fields = phrasing.listed(field.name for field in chat.task.fields)
-    text = f"The attached dataset, {data.name}, has {data.rows:,} rows of {fields}"
-    text += f", with {len(counts):,} labels." if counts else ", with no labels."
+    text = f"The attached dataset, {data.name}, has {data.rows:,} rows of {fields}."
+    if counts[_ROWS:]:
+        text += f" These are the most common of its {len(counts):,} labels:"
     await chat.say(
         text,
         *([Table(header=["Label", "Rows", "Share"], rows=rows)] if rows else []),

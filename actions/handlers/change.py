@@ -205,7 +205,8 @@ async def _review(chat: Chat, base: Subject, variant: Subject, change: Change) -
         text = f"A second model reads both versions as {named(opinion.after)}, so the first answer may have been wrong."
         block = Text(text=text, tone="note")
     else:
-        text = f"This looks like a weakness of the model: a second model still says {named(opinion.after)}, "
+        still = "still " if opinion.after == opinion.before else ""
+        text = f"This looks like a weakness of the model. A second model {still}says {named(opinion.after)}, "
         text += "so the edit may fool the first without changing the meaning."
         if change.goal == "smallest" and buttons.allowed(chat, "how_to_change"):
             text += " Shall I look for a convincing edit?"

@@ -115,9 +115,8 @@ async def ask_for_field(chat: Chat) -> None:
     missing = fields.missing(task, draft) or task.fields
     wanted, name = missing[0], phrasing.spoken(missing[0].name)
     if not draft:
-        names = phrasing.listed(f"the {phrasing.spoken(field.name)}" for field in missing)
-        question = f"Send me {names}" + (" first, and then I'll answer that." if memory.waiting else ".")
-        question += f" Start with the {name}." if missing[1:] else ""
+        question = f"Send me {_needed(chat)}" + (" first, and then I'll answer that." if memory.waiting else ".")
+        question += " One at a time is fine." if missing[1:] else ""
         await chat.say(question, buttons=buttons.offered(chat, button("example"), button("cancel")))
         return
     question = f"I have the {phrasing.listed(map(phrasing.spoken, draft))}. Now send me the {name}"
@@ -181,8 +180,12 @@ async def switch_task(chat: Chat) -> None:
 
 
 def invitation(chat: Chat) -> str:
-    wanted = fields.missing(chat.task, {}) or chat.task.fields[:1]
-    return f"Send me {phrasing.listed(f'the {phrasing.spoken(field.name)}' for field in wanted)}."
+    return f"Send me {_needed(chat)}."
+
+
+def _needed(chat: Chat) -> str:
+    names = [phrasing.spoken(field.name) for field in fields.missing(chat.task, {}) or chat.task.fields[:1]]
+    return "a text" if names == ["text"] else phrasing.listed(f"the {name}" for name in names)
 
 
 async def cancel(chat: Chat) -> None:

@@ -82,5 +82,5 @@ async def clarify(chat: Chat) -> None:
     questions = [button(i, "Try it as a change" if i == "what_if" else None, held=held) for i in likely]
     await chat.say(
         "I'm not sure what you mean. Is that a text for the model, or a question for me?",
-        buttons=[button("new_input", "Use it as the text", held=held), *questions],
+        buttons=[button("new_input", "Use it as the text", held=held), *(questions or [button("help")])],
     )

@@ -56,8 +56,8 @@ async def _now_on(chat: Chat, version: Subject, lead: str, undoable: bool = Fals
     offers = buttons.about(chat, version.number)
     if undoable:
         offers[2:] = [button("undo")]
-    blocks = [*phrasing.shown(version.input), Verdict(prediction=version.prediction)]
-    await chat.say(lead, *blocks, buttons=offers, answer=version.answer())
+    verdict = Verdict(prediction=version.prediction)
+    await chat.say(lead, *phrasing.shown(version.input), verdict, buttons=offers, answer=version.answer())
 
 
 async def compare(chat: Chat) -> None:
@@ -79,7 +79,7 @@ async def compare(chat: Chat) -> None:
 
 
 def _changes(before: Input, after: Input) -> str:
-    changes = []
+    changes: list[str] = []
     for block in phrasing.diffs(before, after):
         previous = "same"
         for kind, text in block.segments:

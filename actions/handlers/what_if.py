@@ -84,14 +84,16 @@ async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block)
     after = result.edit.prediction
     variant = await chat.record(result.edit.input, after, base.number)
     chat.memory.show(variant.number)
-    blocks = [
+    flipped = after.label != result.prediction.label
+    outcome = f"That changes the answer to {phrasing.verdict(after)}."
+    blocks: list[Block | str] = [
         *introduction,
         *phrasing.diffs(base.input, variant.input),
+        outcome if flipped else f"The answer is still {phrasing.verdict(after)}.",
         Verdict(prediction=after, before=result.prediction),
     ]
     if after.unread:
         blocks.append(Text(text="This model reads only the start, so it cannot see a change past that.", tone="note"))
-    flipped = after.label != result.prediction.label
     last = button("compare") if flipped else button("how_to_change", version=base.number)
     offers = buttons.offered(chat, button("why", version=variant.number), button("keep", version=variant.number), last)
     await chat.say(*blocks, buttons=offers, answer=base.answer(edit=result.edit))

@@ -32,6 +32,8 @@ async def _answer(chat: Chat, intent: str) -> None:
         foils.refuse_unknown_label(chat, subject)
     spoken = foils.labels_named(chat, subject)
     foil, prediction = foils.foil_for(chat, subject, spoken), subject.prediction
+    if kind != "menu" and (note := chat.which_version(subject)):
+        await chat.say(*note)
     if prediction.flags is None and len(spoken) == 1 and spoken[0].rejected == (spoken[0].name == prediction.label):
         await chat.say(Text(text=f"In fact the model says {phrasing.verdict(prediction)}.", tone="note"))
     await _KINDS.get(kind, _main_causes)(chat, subject, foil)
@@ -65,6 +67,11 @@ async def _phrases(chat: Chat, subject: Subject, foil: str | None) -> None:
     found = await _explained(chat, subject, foil)
     marked = phrasing.highlighted(found.input, found.phrases, found.prediction.unread, found.fact, found.foil)
     blocks: list[Block | str] = [f"No word stands out as the reason for {_contrast(found)}."]
+    if (thresholds := found.prediction.thresholds) and found.foil in thresholds:
+        score = percent(found.prediction.probabilities[found.foil])
+        blocks.insert(
+            0, f"It scores {score} for {named(found.foil)}, under the threshold of {percent(thresholds[found.foil])}."
+        )
     if found.phrases:
         blocks = [f"These words weigh most for {_contrast(found)}:", *marked, _measured(found)]
     in_words = button("why", "Explain in words", version=subject.number, kind="rationale", foil=foil)

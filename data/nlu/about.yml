@@ -60,6 +60,15 @@ nlu:
       - tell me the prediction for this record
       - what is this instance predicted as
       - could the system label this one for me
+      - what does the model think of it
+      - how does the model read my text
+      - what's the model's take on this one
+      - what does the model call it
+      - what would it say about this
+      - what's the model's opinion of that
+      - what has the model decided
+      - what's the model's call here
+      - what did the model answer
 
   - intent: confidence
     examples: |

@@ -139,9 +139,10 @@ def _divisions(message: str) -> Iterator[tuple[Part, tuple[int, int], str]]:
         yield _unquoted(message, gap.end(), size), (0, gap.start()), message[: gap.start()]
     tail = max(0, size - _EDGE)
     gaps = sorted([*_MARKED_BREAK.finditer(message, tail), *_SENTENCE_BREAK.finditer(message, tail)], key=re.Match.end)
-    if gaps and (gap := gaps[-1]).end() < size and ("\n" in gap[0] or _ABOUT_THE_MODEL.search(message, gap.end())):
-        end = gap.start() + gap[0].startswith("?")
-        yield _unquoted(message, 0, end), (gap.end(), size), message[gap.end() :]
+    for last in gaps[-1:]:
+        if last.end() < size and ("\n" in last[0] or _ABOUT_THE_MODEL.search(message, last.end())):
+            end = last.start() + last[0].startswith("?")
+            yield _unquoted(message, 0, end), (last.end(), size), message[last.end() :]
 
 
 def _inside_quotes(message: str, position: int) -> bool:

@@ -15,7 +15,8 @@ _COURTESY = re.compile(
     r"|(?:just|so|ok(?:ay)?|well|now|but),? (?=\S+ \S|wh|how)"
     r"|(?:can|could|would|will) you (?:please |kindly |possibly |maybe |also )*(?:be able to |mind )?"
     r"|(?:i'd|i would) (?:really |also )?(?:like|love) (?:you )?to |i (?:want|need|wish) (?:you )?to "
-    r"|i(?:'m| am) (?:curious|interested|wondering) (?:about |in |to |if you could )?|i was wondering (?:if you could )?"
+    r"|i(?:'m| am) (?:curious|interested|wondering) (?:about |in |to |if you could )?"
+    r"|i was wondering (?:if you could )?"
     r"|(?:is it|would it be) possible (?:for you )?to |it would be \w+ (?:to|if you could) )+(?=\w)"
     r"|(?<=\w),? (?:please|for me|if possible|if you can)(?=[.?!]*$)"
 )
