@@ -11,16 +11,19 @@ import json
 import statistics
 import time
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from explainers.tasks import load_task
 from explainers.whatif import Changed, Described, interpret
 
+_task = cache(load_task)
+
 
 def judge(case: dict[str, Any]) -> tuple[str, object]:
     """The grade ("right", "asked", "described" or "different"), and what came out."""
-    task = load_task(case.get("task", "sentiment"))
+    task = _task(case.get("task", "sentiment"))
     input = task.read(case.get("input") or case["text"])
     result, expect = interpret(task, input, case["say"]), case["expect"]
     if isinstance(result, Described):

@@ -10,10 +10,10 @@ REPLACE = (
     "|convert~|rename~|modify~|flip~|bump~|raise~|lower~|increase~|decrease~|reduce~|soften~|strengthen~|weaken~|tone~"
     "|upgrade~|downgrade~|reword~|rephrase~|rewrite~|overwrite~|transform~|amend~|adjust~|tweak~|revise~|shorten~|go~)"
 )
-PARTICLE = "(out|up|down|over|back)?"
+PARTICLE = "(out|up|down|over|back)"
 TO = "(to (say|read|be)?|with|w /?|for|into|by|as|→|=|so that? it (says|reads|is|becomes))"
-BECOME = f"({BE}? (become~|(turn~|change~) (into|to))|→|=|>)"
-SAY = "(say~|read~|write~|use~|put~|type~|try~|state~|go~ (with|for)|pick~|choose~|mention~|claim~|ask~)"
+BECOME = f"(({BE}|should|could|would|will|had|were to|was to)? (become~|(turn~|change~) (into|to))|→|=|>)"
+SAY = "(say~|read~|write~|use~|put~|type~|try~|state~|go~ (with|for)|pick~|choose~|mention~|claim~|ask~|mean~)"
 CALL = (
     "((call~|describe~|rate~|give~|make~) (it|this|them|him|her|that) as?|described as|called|(be~|ask~|talk~) about)"
 )
@@ -34,11 +34,15 @@ REMOVE = (
     "|(dont|didnt|doesnt|hadnt|never|not|without|no longer) (say~|include~|have~|write~|use~|contain~|add~|put~)"
     f"|there ({BE} no|{NOT_BE} (a|an|any)?)|(have~|with) no)"
 )
-UNMENTION = "((dont|didnt|doesnt|hadnt|never|not|without|no longer) (mention~|talk~ about|bring~ up))"
+UNMENTION = (
+    "((dont|didnt|doesnt|hadnt|never|not|without|no longer) (mention~|talk~ about|bring~ up)"
+    "|(there be~)? no mention of)"
+)
 GONE = (
     f"({BE}? ({_DELETE}|{TAKE} {AWAY}|gone|missing|absent|disappear~|vanish~|go~ away)|(has to|should|can|must) go"
-    f"|({NOT_BE}|not) (there|included|present|mentioned|used|said|in (it|there|the {ANY})|(an|a) (option"
-    "|choice|answer))|(didnt|did not) (exist|appear))"
+    f"|({NOT_BE}|not) (there|included|present|mentioned|used|said|in (it|there|the {ANY})|(an|a"
+    "|one of the|among the|in the)"
+    " (option~|choice~|answer~))|(didnt|did not) (exist|appear))"
 )
 ADD = (
     "((add~|insert~|append~|include~|put~ in|stick~|throw~|tack~|slip~|place~|attach~|pop~|slap~|squeeze~"
@@ -58,7 +62,7 @@ UNIT = "(word~|phrase~|term|text|sentence|line|bit|part|expression|adjective|adv
 EVERYWHERE = (
     "(everywhere|throughout|globally|all over|(in|at)? (both|all|every|each) (times|places|cases|spots|occurrences"
     "|instances|fields|time|place)|(wherever|everywhere|every time|each time) it (appears|occurs|is)"
-    "|in both|all of them)"
+    "|in (both|all|each|every) the? (sentence~|text~|field~|part~|of them)?|all of them)"
 )
 
 # The start of a supposition: whatever comes before it is only a way of asking.
@@ -80,7 +84,8 @@ OPERATION = (
 JOINERS = word_set("and , ; . then also plus but & + while ? !")
 
 _POLITE = (
-    "(please|pls|plz|thanks|thank you|thx|ty|for me|if (possible|you can)|instead|respectively|, (ok"
+    "(please|pls|plz|thanks|thank you|thx|ty|for me|if (possible|you can)|instead|respectively|this time"
+    "|for (example|instance)|or something|, (ok"
     "|okay|maybe|perhaps|say))"
 )
 _OUTCOME = (
@@ -90,7 +95,7 @@ _OUTCOME = (
 )
 _ASKS = "(would|wouldnt|will|does|do|is|what|whats|how)"
 _STOP = "(,|.|\\?|!|;|:|-|—|–)"
-NEEDS_MORE = phrase("(with|to|by|into|for|the|a|add|append|remove|delete|drop|without|be~|say~|→)")
+NEEDS_MORE = phrase("(with|to|by|into|for|the|a|add|append|remove|delete|drop|without|no|not|many|be~|say~|→)")
 HOLDS_REQUEST = phrase(
     f"{ANY}* ({QUOTED}|→|instead of|rather than|without|replace~|remove~|delete~|swap~|add~|what about|how about"
     f"|(what|happen~|change~|do|say|be|still {ANY}|flip|matter) (if|when|with) {ANY}|change~ {ANY}+ to {ANY}) {ANY}*"
@@ -108,7 +113,7 @@ CLOSING = phrase(
     f"({_STOP}|{_POLITE})* (then \\?|then what \\??|what then \\??|{_STOP} then"
     f"|{_STOP} (and|then|so)* {_ASKS} {ANY}* {_OUTCOME} {ANY}*|{_STOP} (still|same|any) {ANY}+ \\?"
     f"|(would|will|does) (it|that|this|you|the) {ANY}* {_OUTCOME} {ANY}*"
-    f"|(what|how) (would|will|does|do|happens) {ANY}*"
+    f"|((what|how) (would|will|does|do|happens)|how (confident|sure|much)) {ANY}*"
     "|(and|then|and then|to|,|.) (lets|just)? (see|check|tell me|show me|let me know|find out)"
     f" ((what|if|whether|how|the {ANY}? {_OUTCOME}) {ANY}*)?"
     f"|(and|then|and then) (rerun|re-run|run|try|predict|classify|score|test|recheck) (it|that)? again? {_STOP}*"

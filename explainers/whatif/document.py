@@ -32,7 +32,8 @@ _BETWEEN = "\n\n"
 _LONGEST_LOOSE = 400  # characters; a longer target must be copied as it is
 _HOMOGRAPHS = word_set("its were well hell shell ill id wed lets cant wont")  # other words without their apostrophes
 _EFFORT = 40_000  # places looked at for one message; ordinary messages need a few hundred
-_AFFIXES = {"un": r"\bun(?=\w{3})", "dis": r"\bdis(?=\w{3})", "n't": r"n['’]t\b", "n’t": r"n['’]t\b"}
+CONTRACTED_NOT = r"(?<=\bcan)['’]t\b|(?<!\bca)(?<!\bwo)(?<!\bai)n['’]t\b"
+_AFFIXES = {"un": r"\bun(?=\w{3})", "dis": r"\bdis(?=\w{3})", "nt": CONTRACTED_NOT, "not": CONTRACTED_NOT}
 
 
 class TooInvolved(Exception):
@@ -185,6 +186,8 @@ class Document:
         """The input's words that `key` is a slip for, or another form of."""
         if forms := self.by_stem.get(stem(key)):
             return [] if stem(key) == "the" else sorted({self.tokens[at].key for at in forms})
+        if key.endswith("s") and key[:-1] in self.vocabulary and not is_known(key):
+            return [key[:-1]]
         if hyphenated := [word for word in self._hyphenated if word.replace("-", "") == key]:
             return hyphenated[:1]
         if len(key) < 3 or is_known(key) or not key.replace("-", "").isalpha():
@@ -224,8 +227,8 @@ class Document:
 
     def _find_characters(self, typed: str) -> list[Span]:
         """For marks, and for parts of words such as "well" in "well-made"."""
-        if typed.lower() in _AFFIXES:
-            return [match.span() for match in re.finditer(_AFFIXES[typed.lower()], self.text, re.IGNORECASE)]
+        if affix := _AFFIXES.get(fold(typed).strip("-")):
+            return [match.span() for match in re.finditer(affix, self.text, re.IGNORECASE)]
         text, wanted, found, at = self._plain_text, _plain(typed), [], 0
         while wanted and (at := text.find(wanted, at)) >= 0:
             end = at + len(wanted)

@@ -19,7 +19,7 @@ DO = word_set("do does did dont doesnt didnt")
 AUXILIARIES = BE | DO | word_set("have has had will would can could should might must may")
 NEGATED = word_set("isnt arent wasnt werent dont doesnt didnt havent hasnt hadnt wont wouldnt cant couldnt shouldnt")
 NEGATIONS = NEGATED | word_set("not never no cannot hardly barely")
-DETERMINERS = word_set("a an the this that these those my your his her its our their some any")
+DETERMINERS = word_set("a an the this that these those my your his her its our their some any every each")
 PRONOUNS = word_set("i you he she it we they me him us them im ive id itd")
 CONJUNCTIONS = word_set("and but or yet because although though while whereas since when if unless which who so")
 PREPOSITIONS = word_set(
@@ -44,7 +44,7 @@ KINDS = {
     "emoji": "[\u2600-\u27bf\U0001f000-\U0001faff].*",
 }
 _KIND = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in KINDS.items()))
-_ADJECTIVE_ENDING = re.compile(r".{3}(ful|less|ous|ive|able|ible|ish|ing|ed|ic)$|-")
+_ADJECTIVE_ENDING = re.compile(r".{3}(ful|less|ous|ive|able|ible|ish|ing|ed|ic|fy|sy|ky|ppy|nny)$|-")
 
 
 class Token(NamedTuple):
@@ -96,6 +96,10 @@ def stem(key: str) -> str:
         return "the"
     lemmas = _lemmas(key)
     return key if key in FUNCTION_WORDS else (lemmas.get("VERB") or lemmas.get("NOUN") or (key,))[0]
+
+
+def is_finite_verb(key: str) -> bool:
+    return can_be(key, "VERB") and stem(key) != key and not key.endswith("ing")
 
 
 def is_comparative(key: str) -> bool:

@@ -43,17 +43,17 @@ class Frame(NamedTuple):
 
 
 _AS = (
-    "(the (word~|phrase|sentence|line|text|following)|this (sentence|line)?"
+    "(, say ,|(something|a word) like|the (word~|phrase|sentence|line|text|following)|this (sentence|line)?"
     "|(a|another|one more|this) (new|final|last|second)? (sentence|line|word) (saying|that says|like|:))? :?"
 )
 _N = f"{_AS} <N>"
-_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it)"
+_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it|its|theyre|im)"
 _WRITE = f"((what if|how about|lets|suppose)? (i|we|it|you|they|he|she)? (had|would|just)? ({_HAVE}|{ADD}))"
 _AND = "(,? (and|then|and then|but)|,|;)"
 _MOVE = "(move~|shift~|bring~)"
 _WITH = "(with|by (saying|adding)|on|:)"
 _START = "(start~|begin~|open~|lead~|prefix~|preface~)"
-_END = "(end~|finish~|close~|conclude~|follow~|sign~)"
+_END = "(end~|finish~|close~|conclude~|sign~)"
 _UPPER = (
     "((in|into|to)? all? (caps|capitals|capital letters|uppercase|upper case|upper-case|all-caps"
     "|capitalized|capitalised))"
@@ -64,13 +64,14 @@ _ITEM = "(a|an|another|one more) (new|extra|third|fourth|fifth|possible)? (optio
 
 _FRAMES: dict[Operation, dict[str, float]] = {
     do.replace: {
-        f"{REPLACE} {PARTICLE} from? <L> {PARTICLE} {TO} {_N}": 0,
-        f"{REPLACE} <T> from {ANY} {ANY}? (to|into) <N>": 0.2,
-        f"<L> {BE}? {REPLACE} {PARTICLE} {TO} {_N}": 0.3,
+        f"{REPLACE} {PARTICLE}? from? <L> {TO} {_N}": 0,
+        f"{REPLACE} <L> {PARTICLE} {TO} {_N}": 0.2,
+        f"{REPLACE} {ANY} {ANY}? {ANY}? from <T> (to|into) {_N}": 0.2,
+        f"<L> {BE}? {REPLACE} {PARTICLE}? {TO} {_N}": 0.3,
         f"from? <L> {BECOME} {_N}": 0.1,
         f"from? <T> (to|with|for|into|by) {_N}": 1.4,
         f"(substitute~|sub~) in? {_N} in? for <T>": -0.1,
-        f"(swap~|switch~|trade~|put~|use~|write~|say~|try~|go~ with) in? {_N} in? for <T>": 0.8,
+        f"(swap~|switch~|trade~|put~|use~|write~|say~|try~|go~ with|(what|how) about) in? {_N} in? for <T>": 0.8,
         f"(make~|let~|have~) <T> (say|read|be|become|into) {_N}": 0.2,
         f"{INSTEAD_OF} ({SAY}|{CALL}|being)? <T> ,? {_WRITE}? {_N}": 0.2,
         f"(not|for) <T> (,|,? but|,? {_WRITE}) {_N}": 0.8,
@@ -117,12 +118,12 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"(only|just) <T> ({BE} (left|kept|there)|remain~)?": 0.9,
         "<T> (alone|only|on its own|by itself)": 0.6,
         f"{REMOVE} (everything|all|it all) else? (but|except|except for|apart from|other than|besides) <T>": -0.2,
-        f"(cut~|trim~|shorten~|reduce~) {IT}? down? to (just|only)? <T>": -0.3,
+        f"(cut~|trim~|shorten~|reduce~|truncate~) {IT}? down? to (just|only)? <T>": -0.3,
     },
     do.stop_after: {f"(stop~|end~|cut~|truncate~|finish~) {IT}? off? (after|at) <T>": 0},
     do.start_at: {f"(start~|begin~) {IT}? (at|from) <T>": 0},
     do.insert_before: {
-        f"({ADD}|{_HAVE}|there {BE}) {_N} in? {BEFORE} <T>": 0,
+        f"({ADD}|{_HAVE}|there {BE}) {_N} in? {BEFORE} <L>": 0,
         f"{_N} ({BE}? ({ADD}|come~|go~))? {BEFORE} <T>": 1,
         f"{BEFORE} <T> ,? {_WRITE} {_N}": 0,
         f"(prefix~|precede~|preface~|{_START}) <T> (off|out)? with {_N}": 0.1,
@@ -131,13 +132,14 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{ADD} {_N} {AT_START} of <T>": 0,
     },
     do.insert_after: {
-        f"({ADD}|{_HAVE}|there {BE}) {_N} in? {AFTER} <T>": 0,
+        f"({ADD}|{_HAVE}|there {BE}) {_N} in? {AFTER} <L>": 0,
         f"{_N} ({BE}? ({ADD}|come~|go~))? {AFTER} <T>": 1,
         f"{AFTER} <T> ,? {_WRITE} {_N}": 0,
         f"(follow~|suffix~) <T> up? with {_N}": 0.1,
         f"<T> {BE} followed by {_N}": 0,
     },
     do.insert_between: {f"({ADD}|{_HAVE}) {_N} in? between <T> and <T>": 0},
+    do.insert_in_middle: {f"{ADD} {_N} (in? between (the two?|both) sentences|in the middle)": 0},
     do.prepend: {
         f"({ADD}|{_HAVE}|there {BE}) {_N} ({AT_START}|in front|first|before (it|everything))": 0,
         f"{_N} ({BE}? {ADD})? {AT_START}": 0.8,
@@ -161,7 +163,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     },
     do.exchange: {
         "(swap~|switch~|exchange~|flip~|reverse~|transpose~) (the order of|around)? <T> and <T> (around|round)?": 0,
-        "(swap~|switch~|exchange~|reverse~) (the order of)? <T> (around|round)?": 0.5,
+        "(swap~|switch~|exchange~|reverse~|flip~) (the order of)? <T> (around|round)?": 0.5,
         f"<T> and <T> ({BE} (swapped|switched|reversed|exchanged)|(swap~|switch~|trade~|change~) places)": 0,
     },
     do.moved(do.prepend): {f"{_MOVE} <T> {AT_START}": 0, "put~ <T> first": -0.1, "<T> come~ first": 0},

@@ -25,9 +25,12 @@ from explainers.whatif.english import (
     PRONOUNS,
     Token,
     can_be,
+    fold,
+    is_finite_verb,
     kind_of,
     stem,
     tokens,
+    word_set,
 )
 from explainers.whatif.typography import Edit
 from explainers.whatif.units import within
@@ -36,6 +39,8 @@ MAX_WORDS = 30
 _REACH = 14  # tokens on either side of a shared word that can take part in the alignment
 _PLACES = 4  # places tried
 _UNSPOKEN = (DETERMINERS | PRONOUNS | AUXILIARIES | {"there"}) - NEGATIONS
+_LIGHT_VERBS = word_set("take cost give happen last rate pay get wait say come go score make occur spend")
+_WILL = {"d": " would", "ll": " will"}
 _OWNERS = {"my", "your", "his", "her", "our", "their"}
 
 
@@ -48,6 +53,9 @@ class Guess(NamedTuple):
 def guesses(document: Document, said: str, region: Span) -> list[Guess]:
     """Ways to make the input say this, cheapest first. The cost counts words that the input does not explain."""
     said = re.sub(r"\b(?:had|would)( ?n[o'’]?t) be(?:en)?\b", r"was\1", said)
+    said = re.sub(
+        r"\b(\w+)['’](d|ll)\b", lambda m: m[0] if fold(m[0]) in document.vocabulary else m[1] + _WILL[m[2]], said
+    )
     words = tokens(said[:1000])
     # "Had been" and "had left" are only the grammar of supposing.
     words = [
@@ -89,6 +97,20 @@ class _Supposition:
             return Edit(found[first - 1].end, found[first - 1].end, text, "after")
         return Edit(found[first].start, found[last - 1].end, text)
 
+    def _affirmed(self, index: int) -> Edit:
+        """Takes out a negation: "do not" goes, and "can't" becomes "can"."""
+        key = self.document.key(index)
+        if key in NEGATED - DO:
+            return self._replace(index, index + 1, {"cant": "can", "wont": "will"}.get(key, key[:-2]))
+        return self._replace(index - (key == "not" and self.document.key(index - 1) in DO), index + 1, "")
+
+    def _verb_from(self, start: int, end: int, new: list[str]) -> int:
+        """A new verb is meant for the old one, not for the words before it, as in "profits at the bank fell"."""
+        key = self.document.key
+        if is_finite_verb(new[0]) and (key(start) in PREPOSITIONS or self.document.verb_after(start) > start):
+            return next((at for at in range(start, end) if is_finite_verb(key(at)) or key(at) in AUXILIARIES), start)
+        return start
+
     def _places(self, key: str) -> list[int]:
         document = self.document
         places = document.by_stem.get(stem(key)) or [
@@ -104,23 +126,27 @@ class _Supposition:
             return
         others = [word.key for word in self.words if word != new[0] and _is_content(word.key)]
         shared = [at for key in others for at in self._places(key)[:20]]
-        strangers = [key for key in others if not self._places(key)]
-        cost = 1.2 + sum(0.6 if can_be(key, "VERB") else 2.5 for key in strangers)
+        after = self.words.index(new[0]) + 1
+        unit = next((word.key for word in self.words[after:][:1] if can_be(word.key, "NOUN")), "")
+        strangers = [key for key in others if not self._places(key) and key != unit]
+        cost = 1.2 + sum(0.6 if stem(key) in _LIGHT_VERBS else 2.5 for key in strangers)
         cost += 3 * any(word.key in NEGATIONS for word in self.words)
         kind, text = kind_of(new[0].key), self.said[new[0].start : new[0].end]
         old = self.document.of_kind(kind, self.region)
         if not old and kind == "number":
             old = self.document.of_kind("rating", self.region)
-        for token in old[:50]:
+        for token in (token for token in old[:50] if token.key not in others):
             at, was = self.document.index_at(token.start), self.document.text[token.start : token.end]
             distance = min((abs(at - place) - 0.5 * (place > at) for place in shared), default=0)
             end = token.start + was.index("/") if "/" in was and "/" not in text else token.end
             cased = text.capitalize() if was.istitle() and kind in ("day", "month") else text
-            edits = [Edit(token.start, end, cased)]
-            unit = self.words.index(new[0]) + 1  # "one star" becomes "five stars"
-            if unit < len(self.words) and stem(self.words[unit].key) == stem(self.document.key(at + 1)):
-                edits.append(self._replace(at + 1, at + 2, self._text(unit, unit + 1)))
-            yield Guess(cost + min(0.35 * distance, 3), tuple(edits))
+            edits, old_unit, misfit = [Edit(token.start, end, cased)], self.document.key(at + 1), 0.0
+            if unit and kind == "number" and can_be(old_unit, "NOUN"):  # "six hours" becomes "ten minutes"
+                edits.append(self._replace(at + 1, at + 2, self._text(after, after + 1)))
+                misfit = 0 if stem(unit) == stem(old_unit) else 0.5
+            elif unit and not self._places(unit) and kind_of(token.key) != "rating":
+                misfit = 2.5
+            yield Guess(cost + misfit + min(0.35 * distance, 3), tuple(edits))
 
     def alignments(self) -> Iterator[list[tuple[int, int]]]:
         """Pairs of (word said, token of the input), around each of the likeliest places."""
@@ -171,8 +197,8 @@ class _Supposition:
 
     def _gap_cost(self, left: tuple[int, int], right: tuple[int, int]) -> float:
         skipped = range(left[1] + 1, right[1])
-        if right[0] == left[0] + 1 and self.document.verb_after(skipped.start) == right[1]:
-            return 0
+        if right[0] == left[0] + 1 and (verb := self.document.verb_after(skipped.start)) <= right[1]:
+            skipped = range(verb, right[1])
         extra = abs(len(skipped) - (right[0] - left[0] - 1))
         return 0.12 * extra + 1.5 * sum(map(self._is_break, skipped))
 
@@ -180,7 +206,7 @@ class _Supposition:
         key = self.document.key(index)
         if key == "so":
             return not can_be(self.document.key(index + 1), "ADJ")
-        return key in CONJUNCTIONS or key in ",;:.!?()—–-<…" or kind_of(key) == "emoji"
+        return key in CONJUNCTIONS or key in ("lol", "tho", "imo") or key in ",;:.!?()—–-<…" or kind_of(key) == "emoji"
 
     def read(self, pairs: list[tuple[int, int]]) -> Iterator[Guess]:
         matched = {said for said, _ in pairs}
@@ -188,7 +214,7 @@ class _Supposition:
         is_anchored = any(_is_content(self.words[said].key) for said in matched)
         cost += 1.5 * (not is_anchored)
         unmatched = [word.key for at, word in enumerate(self.words) if at not in matched]
-        misplaced = [key for key in unmatched if _is_content(key) and key in self.document.vocabulary]
+        misplaced = [key for key in unmatched if _is_content(key) and self._places(key)]
         subject = next((word.key for word in self.words if _is_content(word.key)), None)
         cost += 1.2 * len(misplaced) + (subject in misplaced)
         edits: list[Edit] = []
@@ -196,6 +222,7 @@ class _Supposition:
         for left, right in pairwise(pairs):
             made, is_omission = self._between(left, right)
             (omitted if is_omission else edits).extend(made)
+        cost += 0.4 * len(edits)
         first_said, first = pairs[0]
         opening = [word.key for word in self.words[:first_said]]
         if set(opening) <= _UNSPOKEN:
@@ -207,17 +234,30 @@ class _Supposition:
         is_sure = len(pairs) > 1 or sum(map(_is_content, unmatched)) < 2 + (
             first_said == 0 or set(opening) <= _UNSPOKEN
         )
-        is_linked = self.words[pairs[-1][0]].key in BE
-        is_sure &= (is_linked or not misplaced) and not any(edit.text.startswith(("'s", "’s")) for edit in edits)
+        rest = " ".join(word.key for word in self.words[pairs[-1][0] :][:2])
+        is_said_elsewhere = misplaced and " " in rest and not BE & {*rest.split()} and self.document.find(rest)
+        is_sure &= not is_said_elsewhere and not any(edit.text.startswith(("'s", "’s")) for edit in edits)
         if not is_anchored:
-            is_sure = len(pairs) > 1 or (len(within(self.document.clauses, self.region)) == 1 and bool(opening))
+            following = self.document.key(first + 1)
+            has_one_subject = first_said == 0 and len(self._places(self.words[0].key)) == 1 < len(self.words)
+            both_tell = following in NEGATED or (
+                is_finite_verb(following) and is_finite_verb(self.words[-len(unmatched)].key)
+            )
+            is_sure = (
+                len(pairs) > 1
+                or (has_one_subject and both_tell)
+                or (len(within(self.document.clauses, self.region)) == 1 and bool(opening))
+            )
         if {word.key for word in self.words[pairs[-1][0] + 1 :]} - {"it", "them"}:
             for extra, ending in self._endings(pairs):
                 yield Guess(cost + extra, (*edits, *ending), is_sure)
         elif edits or omitted:
             yield Guess(cost, tuple(edits or omitted), is_sure)
         elif self.document.key(first - 1) in NEGATIONS and len(pairs) > 1:
-            yield Guess(cost + 0.5, (self._replace(first - 1 - (self.document.key(first - 2) in DO), first, ""),))
+            edit = self._affirmed(first - 1)
+            if not edit.text and self.document.key(self.document.index_at(edit.start)) in DO:  # "didn't rush": "rushed"
+                edit = Edit(edit.start, self.document.tokens[first].end, self._text(first_said, first_said + 1))
+            yield Guess(cost + 0.5, (edit,))
         elif opening and opening[0] in PRONOUNS and len(pairs) > 1:
             yield Guess(cost + 1.5, (self._opening(first_said, first),))
 
@@ -231,7 +271,7 @@ class _Supposition:
         if not new:
             negations = [at for at, key in enumerate(old, left[1] + 1) if key in NEGATIONS]
             if negations:
-                return [self._replace(at, at + 1, "") for at in negations], False
+                return [self._affirmed(at) for at in negations], False
             modifies = old and all(key in DEGREES or can_be(key, "ADJ") or can_be(key, "ADV") for key in old)
             return [self._replace(left[1] + 1, right[1], "")] if modifies else [], True
         is_grammar = set(old) <= _UNSPOKEN and set(new) <= _UNSPOKEN - PRONOUNS and not {*old, *new} & _OWNERS
@@ -241,7 +281,7 @@ class _Supposition:
             text = " ".join([f"{old[0]}n't", *text.split()[1:]])
         elif old and new[0] in BE and old[0] in ("isnt", "arent", "wasnt", "werent"):
             text = " ".join([old[0][:-2], *text.split()[1:]])
-        return [self._replace(left[1] + 1, right[1], text)], False
+        return [self._replace(self._verb_from(left[1] + 1, right[1], new), right[1], text)], False
 
     def _opening(self, count: int, first: int) -> Edit:
         """New words before the first shared one take the place of about as many of the input's."""
@@ -273,13 +313,22 @@ class _Supposition:
                         )
                     ],
                 )
-            elif key(at - 1) == "its":
+            elif key(at - 1) == "its" or key(at) == ":":  # "Beds: hard"
+                at += key(at) == ":"
                 yield 0, [self._replace(at, self._phrase_end(at, new), self._text(said + 1, len(self.words)))]
-            else:
-                yield from self._attributes(pairs, self._text(said + 1, len(self.words)), new[1:])
+            elif attributes := list(self._attributes(pairs, self._text(said + 1, len(self.words)), new[1:])):
+                yield from attributes
+            elif can_be(key(at), "VERB"):
+                yield 0, [self._replace(at, self._phrase_end(at, new), self._text(said, len(self.words)))]
             return
+        at += len(new) == 1 and key(at) in LINKING and can_be(new[0], "ADJ") and not is_finite_verb(new[0])
+        at = (
+            self._verb_from(at, min(at + 6, len(self.document.tokens)), new)
+            if said < 4 and can_be(key(at - 1), "NOUN")
+            else at
+        )
         text, end = self._text(said, len(self.words)), self._phrase_end(at, new)
-        if len(new) == 2 and new[1] in ("it", "them", "him", "her") and can_be(key(at), "VERB"):
+        if len(new) == 2 and new[1] in ("it", "them") and can_be(key(at), "VERB") and key(at + 1) in _UNSPOKEN:
             yield 0, [self._replace(at, at + 1, self._text(said, said + 1))]
             return
         if len(new) == 1 and _is_participle(new[0]) and _is_participle(key(at)) and key(at - 1) not in LINKING:
@@ -319,7 +368,9 @@ class _Supposition:
         while can_be(key(noun - 1), "NOUN") and not can_be(key(noun - 1), "ADJ") and not can_be(key(noun - 1), "VERB"):
             noun -= 1
         at = noun
-        while can_be(key(at - 1), "ADJ") and noun - at < 3:
-            at -= 1
+        while noun - at < 5:
+            at -= 1 + (key(at - 1) == "," and at < noun)
+            if not can_be(key(at), "ADJ") or (key(at + 1) == "," and can_be(key(at - 1), "ADJ")):
+                return
             kinds = kind_of(key(at)), kind_of(new[-1])
             yield -0.2 if kinds[0] != kinds[1] else -1.6 if kinds[0] else -0.8, [self._replace(at, at + 1, text)]

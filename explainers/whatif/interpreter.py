@@ -62,7 +62,8 @@ def _last_spot(document: Document, last: Input | None) -> Span | None:
 
 
 def _described(document: Document, said: str, region: Span) -> Described | Unclear:
-    field = document.part_at(region[0]).field
+    named = [field for field in document.input if f"the {field.lower()}" in said.lower()]
+    field = named[0] if len(named) == 1 else document.part_at(region[0]).field
     return _locked(document, {field}) or Described(instruction=said.strip(), field=field)
 
 
@@ -93,7 +94,7 @@ def _options(document: Document, readings: list[Reading]) -> list[Option]:
 
 def _label(document: Document, changed: Changed) -> str:
     """The result around the change, short enough for a button."""
-    if len(changed.splices) > 1:
+    if len(changed.splices) > 1 and len({splice.text.strip().lower() for splice in changed.splices}) < 2:
         return "Both" if len(changed.splices) == 2 else f"All {len(changed.splices)}"
     splice = changed.splices[0]
     text = [*texts_of(document.input[splice.field]), ""][splice.item or 0]
@@ -101,7 +102,9 @@ def _label(document: Document, changed: Changed) -> str:
     left = before if len(before) <= 18 else "…" + before[-18:].partition(" ")[2]
     right = after if len(after) <= 18 else after[:18].rpartition(" ")[0] + "…"
     where = f"{splice.field.capitalize()}: " if len(document.input) > 1 else ""
-    return where + short(f"{left}{splice.text if len(splice.text) < 25 else short(splice.text, 25)}{right}", 60)
+    more = f" (+{len(changed.splices) - 1} more)" if changed.splices[1:] else ""
+    new = splice.text if len(splice.text) < 25 else short(splice.text, 25)
+    return short(f"{where}{left}{new}{right}", 60 - len(more)) + more
 
 
 def _outcome(document: Document, edits: Edits) -> Changed | Unclear | None:

@@ -24,6 +24,7 @@ _CLOSERS = {
 _OPENER = re.compile(rf"(?<![\w*])[{''.join(_CLOSERS)}]|「")
 _ARROW = re.compile(r"[-=–—]{1,3}>|[→⇒➜⟶]|➡\ufe0f?")
 _EMOTICON = re.compile(r"(?<!\S)(?:[:;]-?[()DP/]|<3)(?!\w)")
+_LIST_MARK = re.compile(r"\n(?: ?[-*•] )?|(?<!\S)[1-9]\)(?= )|^1\.(?= )|(?<= )[2-9]\.(?= [a-z])")
 _SED = re.compile(r"\s*s/([^/]+)/([^/]*)/(g?)\s*")
 
 
@@ -43,16 +44,21 @@ class Message:
         self.cues = [_mended(token.key, input_words) for token in found]
         self._line = "".join(f"{cue} " for cue in self.cues)
         self._offsets = [0, *accumulate(len(cue) + 1 for cue in self.cues)]
-        self.end = next((at for at in range(1, len(found)) if self._closes(at)), len(found))
+        self.end = next((at for at in range(1, len(found)) if self._closes(at, input_words)), len(found))
 
-    def _closes(self, at: int) -> bool:
+    def _closes(self, at: int, input_words: Container[str]) -> bool:
         """Whether the rest is only chat, such as "… and see what happens, please?"."""
         size = len(self.tokens)
         if self.match(NEEDS_MORE, at - 1, at) and self.cues[at:] != ["?"]:
             return False  # "replace ! with ."
         if self.tokens[at].is_word and CHAT.issuperset(self.cues[:at]):
             return False
-        if at > 2 and self.match(ASKS_WHETHER, 0, at) and self.match(ITS_EFFECT, at, size):
+        if self.cues[at] in input_words and VOCABULARY.issuperset(self.cues[:at]) and at == size - 1:
+            return False  # "take out please"
+        names_act = any(
+            cue in ("→", "instead") or (cue.endswith("ing") and cue in VOCABULARY) for cue in self.cues[:at]
+        )
+        if names_act and self.match(ASKS_WHETHER, 0, at) and self.match(ITS_EFFECT, at, size):
             return True
         return bool(self.match(CLOSING, at, size)) and not self.match(HOLDS_REQUEST, at, size)
 
@@ -100,6 +106,7 @@ def _tokens(said: str) -> Iterator[Token]:
 
 def _unquoted(said: str, start: int, end: int) -> Iterator[Token]:
     text = _ARROW.sub(lambda arrow: "→".ljust(len(arrow[0])), said[start:end].replace(QUOTED, "\ufffd"))
+    text = _LIST_MARK.sub(lambda mark: ";".ljust(len(mark[0])), text)
     text = _EMOTICON.sub(lambda face: "_" * len(face[0]), text)  # one word, and no punctuation
     return (token._replace(start=token.start + start, end=token.end + start) for token in tokens(text))
 

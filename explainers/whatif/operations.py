@@ -13,9 +13,12 @@ from explainers.whatif.english import (
     PRONOUNS,
     can_be,
     fold,
+    is_finite_verb,
+    is_known,
     kind_of,
     stem,
     tokens,
+    word_set,
 )
 from explainers.whatif.steps import Clause, New, Step, at_each, short
 from explainers.whatif.targets import Target
@@ -24,6 +27,7 @@ from explainers.whatif.units import within
 
 Operation = Callable[[Clause], Iterator[Step]]
 _ENDS = ".!?…"
+_QUANTIFIERS = word_set("last next every each many several all both another few")
 _VAGUE = ("it", "this", "that")
 
 
@@ -70,6 +74,13 @@ def _without_context(document: Document, span: Span, new: New) -> New:
     for count, word in enumerate(words[:-1], 1):
         repeats = [stem(words[at].key) == stem(document.key(before - count + at)) for at in range(count)]
         ends_subject = word.key in LINKING | {"as", "called"} and count > 1 and not has_verb
+        ends_subject |= (
+            count == 1
+            and is_finite_verb(word.key)
+            and not can_be(document.key(before), "VERB")
+            and not can_be(words[1].key, "NOUN")
+            and can_be(words[1].key, "ADJ")
+        )
         if all(repeats) or ends_subject or (repeats[-1] and word.key not in FUNCTION_WORDS):
             first = count
     for count in range(1, len(words) - first):
@@ -114,7 +125,7 @@ def replacement(clause: Clause, target: Target, span: Span) -> Edit:
 def _is_bare(new: New, document: Document, end: int) -> bool:
     first = new.keys[0]
     modifies = can_be(document.key(document.index_at(end)), "NOUN") and can_be(first, "ADJ")
-    is_common = new.text[0].islower() and first not in FUNCTION_WORDS and not kind_of(first)
+    is_common = new.text[0].islower() and first not in FUNCTION_WORDS | _QUANTIFIERS and not kind_of(first)
     return is_common and (modifies or can_be(new.keys[-1], "NOUN")) and not first.endswith(("one", "body", "thing"))
 
 
@@ -217,6 +228,11 @@ def insert_between(clause: Clause) -> Iterator[Step]:
     yield from insert_after(changed(clause, targets=[changed(left, spans=spans, typed=f"{left.typed} {right.typed}")]))
 
 
+def insert_in_middle(clause: Clause) -> Iterator[Step]:
+    sentences = within(clause.document.sentences, clause.home)[:-1]
+    yield from insert_after(changed(clause, targets=[Target(tuple(sentences), "between sentences", kind="sentence")]))
+
+
 def prepend(clause: Clause) -> Iterator[Step]:
     at = clause.home[0]
     yield Step(0, ((Edit(at, at, _inserted(clause, True), "before"),),))
@@ -288,8 +304,7 @@ def _mid_sentence(text: str, span: Span) -> str:
     words = text[span[0] : span[1]]
     first = tokens(words)[0].key
     common = starts_sentence(text, span[0]) and not words.startswith(("I ", "I'")) and first != "i"
-    is_name = not (first in FUNCTION_WORDS or can_be(first, "ADJ") or can_be(first, "VERB") or can_be(first, "ADV"))
-    return words[0].lower() + words[1:] if common and not is_name and not words[1:2].isupper() else words
+    return words[0].lower() + words[1:] if common and is_known(first) and not words[1:2].isupper() else words
 
 
 def moved(put: Operation) -> Operation:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from explainers.text import Span
 from explainers.whatif import cues, operations, suppositions
 from explainers.whatif.document import Document
-from explainers.whatif.english import FUNCTION_WORDS, NEGATIONS, number_in, tokens
+from explainers.whatif.english import AUXILIARIES, BE, FUNCTION_WORDS, NEGATIONS, PRONOUNS, number_in, tokens
 from explainers.whatif.frames import FRAMES, Frame
 from explainers.whatif.message import Message
 from explainers.whatif.phrases import ANY, LONG_TEXT, QUOTED, phrase
@@ -18,10 +18,12 @@ from explainers.whatif.steps import HOW, Clause, New, Step
 from explainers.whatif.targets import NTH, Target, Targets, position_named
 from explainers.whatif.units import NAMED_MARKS
 
+_DOUBT = Step(0, ((),), "I am not sure that I followed all of that. Do you mean this?")
 _BEAM = 4
 _LONGEST_MISSING = 8
-_IN = phrase("(in|from|within|inside|of|for)")
-_OF_IT = phrase(f"(in|from|of|to) {cues.IT}")
+_IN = phrase("(only|just)? (in|from|within|inside|of|for)")
+_ONLY = phrase("only?")
+_OF_IT = phrase(f"(in|from|of|to) (it|(the|my|this) (whole|entire)? {cues.TEXT})")
 _EVERYWHERE = phrase(f"(,|\\()? {cues.EVERYWHERE} \\)?")
 _WHICH = phrase(f"(,|\\()? (but? (only|just))? the? (?P<nth>{NTH}) (time|one|occurrence|instance) only? \\)?")
 # New material that holds one of these has probably swallowed a cue.
@@ -72,6 +74,7 @@ class Search:
         self._targets = Targets(message, document)
         self._ends = cache(message.ends)
         self._new = cache(self._new_material)
+        self._quoting = cache(self._quoting_cost)
         self._swallowing = cache(self._swallowing_cost)
         self._scopes_after = cache(self._trailing_scopes)
         self._lists = cache(self._target_lists)
@@ -93,14 +96,21 @@ class Search:
                 for reading in earlier:
                     longer = Reading(reading.cost + cost + 0.3 * bool(reading.steps), (*reading.steps, *steps))
                     if end >= message.end or not open_ended:
-                        rest = sum(self._skip_cost(at, 2.5) + 0.3 for at in range(end, message.end))
-                        finished.append(longer._replace(cost=longer.cost + rest))
+                        finished.append(self._finished(longer, end))
                     if end < message.end and message.cues[end] in cues.JOINERS:
                         skipped = 0.0
                         for at in range(end + 1, min(end + 6, message.end)):
                             ready[at].append(longer._replace(cost=longer.cost + skipped))
                             skipped += self._skip_cost(at, 2.5)
         return sorted(finished, key=lambda reading: reading.cost)
+
+    def _finished(self, reading: Reading, end: int) -> Reading:
+        """Words left over cost; if they are more than chat, the person should confirm."""
+        left_over = [self._skip_cost(at, 2.5) for at in range(end, self._message.end)]
+        return Reading(
+            reading.cost + sum(left_over) + 0.3 * len(left_over),
+            reading.steps + (_DOUBT,) * (max(left_over, default=0) >= 3),
+        )
 
     def _skip_cost(self, at: int, stranger: float) -> float:
         cue = self._message.cues[at]
@@ -126,9 +136,16 @@ class Search:
 
     def _clauses(self, start: int) -> Iterator[tuple[int, list[Step], bool]]:
         """Each clause that can start here: its end, its steps, and whether it ends in unquoted new material."""
+        # A statement is unlikely to start just after "I" or "was".
+        previous = self._message.cues[start - 1] if start else ""
+        mid_sentence = 0.9 * (previous in PRONOUNS | AUXILIARIES) + 1.5 * (
+            previous not in {"", *cues.CHAT, *cues.SUPPOSE, *cues.JOINERS}
+        )
         for before in self._leading_scopes(start):
             for frame in FRAMES:
-                for filled in self._fill(frame.parts, _Filled(before.end, frame.cost + before.cost), before.region):
+                cost = frame.cost + before.cost + mid_sentence * (frame.operation is suppositions.supposed)
+                cost += 3 * (previous in BE and frame.operation is operations.replace)
+                for filled in self._fill(frame.parts, _Filled(before.end, cost), before.region):
                     ends_in_new = filled.new is not None and not filled.new.quoted and frame.parts[-1] == "<N>"
                     for after in self._scopes_after(filled.end):
                         if ends_in_new and not self._may_end(after.end):
@@ -152,9 +169,10 @@ class Search:
         if filled.new and not filled.new.text and frame.operation not in (operations.replace, suppositions.becomes):
             return
         names_words = any(target.kind != "field" for slot in slots for target in slot)
-        if filled.new and not names_words and suppositions.is_vague(filled.new.keys):
-            yield [Step(cost - 1, question=HOW)]
-        elif self._describes(filled) and frame.operation is not suppositions.supposed:
+        is_statement = frame.operation is suppositions.supposed
+        if filled.new and not names_words and not is_statement and suppositions.is_vague(filled.new.keys):
+            yield [Step(cost - 0.3, question=HOW)]
+        elif self._describes(filled) and not is_statement:
             yield [Step(cost - 0.5 - (filled.new.cost if filled.new else 0) / 2, describes=clause.home)]
         elif slots and len(slots[0]) > 1:
             news = _shared_out(clause.new, len(slots[0]))
@@ -166,7 +184,7 @@ class Search:
             yield [changed(each[0], cost=each[0].cost + cost), *each[1:]]
         else:
             for step in frame.operation(changed(clause, targets=[slot[0] for slot in slots])):
-                yield [changed(step, cost=step.cost + cost)]
+                yield [changed(step, cost=step.cost + cost), *[_DOUBT] * clause.new.is_doubtful]
 
     def _describes(self, filled: _Filled) -> bool:
         missing = [target for slot in filled.targets for target in slot if not target.spans]
@@ -206,7 +224,8 @@ class Search:
             if match := self._message.match(_WHICH, start, end):
                 found.append(_Scope(end, nth=position_named(match["nth"])))
         for first in self._ends(_IN, start):
-            found += [_Scope(end, target.cost + 0.5, target.spans[0]) for end, target in self._regions(first)]
+            for end, target in self._regions(first):
+                found += [_Scope(last, target.cost + 0.5, target.spans[0]) for last in self._ends(_ONLY, end)]
         return found
 
     def _fill(self, parts: tuple, so_far: _Filled, home: Span | None) -> Iterator[_Filled]:
@@ -216,7 +235,9 @@ class Search:
         part, rest, start = parts[0], parts[1:], so_far.end
         if not isinstance(part, str):
             for end in self._ends(part, start):
-                yield from self._fill(rest, so_far._replace(end=end), home)
+                yield from self._fill(
+                    rest, so_far._replace(end=end, cost=so_far.cost + self._quoting(start, end)), home
+                )
             return
         for end in range(start + 1, self._message.end + 1):
             if rest and not isinstance(rest[0], str) and not self._ends(rest[0], end):
@@ -224,12 +245,21 @@ class Search:
             if part == "<N>":
                 new = self._new(start, end)
                 cost = so_far.cost + new.cost + self._swallowing(start, end)
+                new = changed(new, is_doubtful=self._swallowing(start, end) >= 4)
                 yield from self._fill(rest, so_far._replace(end=end, cost=cost, new=new), home)
                 continue
             for targets in self._lists(start, end, home, part == "<L>"):
                 cost = so_far.cost + sum(target.cost + 0.4 for target in targets) - 0.4
                 if cost < 12:
                     yield from self._fill(rest, _Filled(end, cost, (*so_far.targets, targets), so_far.new), home)
+
+    def _quoting_cost(self, start: int, end: int) -> float:
+        """A cue that stands in the input beside the same word is more likely the input's own."""
+        said, size = self._message.cues, self._message.end
+        inside = [
+            at for at in range(start, end) if said[at] in self._document.vocabulary and said[at] not in FUNCTION_WORDS
+        ]
+        return 2 * any(self._document.find(self._message.text(at, at + 2)) for at in inside if at + 1 < size)
 
     def _target_lists(self, start: int, end: int, home: Span | None, several: bool) -> list[tuple[Target, ...]]:
         found: list[tuple[Target, ...]] = []
@@ -238,6 +268,8 @@ class Search:
         elif end - start <= _LONGEST_MISSING and self._message.tokens[start].is_word:
             missing = self._targets.missing(start, end)
             found.append((changed(missing, cost=missing.cost + self._swallowing(start, end)),))
+        if several and self._message.cues[start] == "both" and end - start > 3:
+            found += self._lists(start + 1, end, home, True)
         for cut in range(start + 1, end - 1) if several else ():
             for after in self._ends(_LIST_JOINT, cut):
                 if after < end and (head := self._lists(start, cut, home, False)):
@@ -248,8 +280,11 @@ class Search:
         """The cost of taking words that look like cues as plain text."""
         message = self._message
         start += message.cues[start] in ("a", "an") and end - start == 2
-        cost = 4 * bool(message.match(_SWALLOWED, start, end)) + 5 * bool(message.match(_OPERATION_FIRST, start, end))
-        return cost + 2 * (message.cues[start] in ",:;" and end - start > 1)
+        cost = 4 * bool(message.match(_SWALLOWED, start, end)) + (5 if end - start > 1 else 3) * bool(
+            message.match(_OPERATION_FIRST, start, end)
+        )
+        cost += 9 * (end < message.end and end - start < 4 and message.cues[end - 1] in ("i", "we", "you"))
+        return cost + 2 * (message.cues[start] in (",", ":", ";", "if", "what") and end - start > 1)
 
     def _new_material(self, start: int, end: int) -> New:
         message = self._message
@@ -260,9 +295,11 @@ class Search:
             keys = tuple(token.key for token in tokens(text[:2000])) or ("",)
             return New(text.lower() if message.shouted else text, keys, quoted=True)
         for pattern, mark in NAMED_MARKS:
-            if match := message.match(pattern, start, end):
+            # "Replace it with nothing" removes; "change it to nothing" gives the word.
+            if (match := message.match(pattern, start, end)) and (mark or message.cues[start - 1] != "to"):
                 count = min(number_in((match["count"] or "1").strip()) or 1, 20)
                 return New(mark * count, (mark,), 0.2, quoted=True)
+        text = text.strip('"“”') if sum(map(text.count, '"“”')) == 1 and len(text) > 1 else text  # never closed
         keys = tuple(token.key for token in message.tokens[start:end])
         cost = sum(1 if token.is_word else 0.3 for token in message.tokens[start:end])
         closing = message.marks_after(end)

@@ -10,7 +10,7 @@ from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit
 
 MAX_OPTIONS = 5
-WHICH = "Which do you mean?"
+WHICH, CONFIRM = "Which do you mean?", "Do you mean this?"
 HOW = "What should I change? For example: replace a word with another, remove a word, or add a sentence at the end."
 Edits = Iterable[Edit]
 
@@ -31,6 +31,7 @@ class New:
     keys: tuple[str, ...]
     cost: float = 0
     quoted: bool = False
+    is_doubtful: bool = False  # it holds what looks like another command
     closing: str = ""  # the . ! or ? that followed it, which may be the message's own
 
 

@@ -15,13 +15,14 @@ from explainers.whatif.english import (
     PRONOUNS,
     can_be,
     is_comparative,
+    is_finite_verb,
     kind_of,
     stem,
     word_set,
 )
 from explainers.whatif.implied import guesses
 from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
-from explainers.whatif.steps import MAX_OPTIONS, WHICH, Clause, Step, short
+from explainers.whatif.steps import CONFIRM, MAX_OPTIONS, WHICH, Clause, Step, short
 from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit
 from explainers.whatif.units import within
@@ -30,7 +31,8 @@ _CLOSE = 0.3  # guesses that differ by less are both offered
 _STYLES = word_set(
     "formal informal polite impolite rude sarcastic ironic casual angry enthusiastic professional neutral positive"
     " negative concise brief verbose poetic passive active aggressive emotional objective subjective vague specific"
-    " simple grammatical ungrammatical misspelt misspelled harsh gentle friendly funny serious childish wordy"
+    " simple grammatical ungrammatical misspelt misspelled harsh gentle friendly funny serious childish"
+    " wordy shorter longer simpler"
 )
 _ABOUT_WRITING = word_set(
     "tone style wording language grammar spelling typo typos tense voice slang sarcasm irony reviewer author writer"
@@ -55,7 +57,11 @@ _DESCRIPTION = phrase(
 
 def is_description(keys: tuple[str, ...]) -> bool:
     """Whether words describe a text ("something nicer") rather than give it."""
-    return len(keys) < 16 and bool(_DESCRIPTION.fullmatch("".join(f"{key} " for key in keys)))
+    return (
+        len(keys) < 16
+        and keys[:2] != ("something", "like")
+        and bool(_DESCRIPTION.fullmatch("".join(f"{key} " for key in keys)))
+    )
 
 
 def is_vague(keys: tuple[str, ...]) -> bool:
@@ -71,7 +77,7 @@ def _is_style(keys: tuple[str, ...]) -> bool:
     core = [key for key in keys if key not in ("a", "bit", "little", "lot", "much", "slightly", "way", "even", "very")]
     if not core or len(core) > 12:
         return False
-    graded = core[0] in ("more", "less") or is_comparative(core[0]) or core[0] in ("better", "worse")
+    graded = core[0] in ("more", "less", "about") or is_comparative(core[0]) or core[0] in ("better", "worse")
     return (
         graded or core[0] in _STYLES or bool(_ABOUT_WRITING & set(core)) or core in (["question"], ["short"], ["long"])
     )
@@ -80,10 +86,14 @@ def _is_style(keys: tuple[str, ...]) -> bool:
 def becomes(clause: Clause) -> Iterator[Step]:
     """Is "X was Y" about the word X, or about the thing?"""
     target, new, document = clause.targets[0], clause.new, clause.document
+    is_style = not new.quoted and _is_style(new.keys) and new.keys[-1] not in document.vocabulary
+    if target.typed.lower() == "it" and not target.mentioned and is_style:
+        target = Target((clause.home,), "it", 0.7, "field")
     if not new.text:
         yield from operations.remove(clause)
-    elif target.kind in ("field", "sentence", "clause") and not new.quoted and _is_style(new.keys):
-        yield Step(0.4 - new.cost, describes=(target.spans or [clause.home])[0])
+    elif target.kind in ("field", "sentence", "clause") and is_style:
+        is_about_thing = new.keys[-1] not in _STYLES and any(map(document.find, ("it was", "it is")))
+        yield Step(2 * is_about_thing - 1 - new.cost, describes=(target.spans or [clause.home])[0])
     elif target.kind == "field":
         yield from version(changed(clause, region=target.spans[0] if target.spans else None), named=target.cost < 0)
     elif target.mentioned or new.quoted or target.kind != "words":
@@ -97,12 +107,19 @@ def becomes(clause: Clause) -> Iterator[Step]:
             return
         head, after = inside[-1].key, document.verb_after(document.index_at(target.spans[0][1]))
         cost = _unlike(head, new.keys, document.key(after), document.key(after + 1))
+        is_described = can_be(document.key(document.index_at(inside[0].start) - 1), "ADJ") and can_be(head, "NOUN")
+        is_described |= (
+            is_finite_verb(document.key(after)) and not can_be(document.key(after), "ADJ") and head.endswith("ing")
+        )
+        if is_described or inside[0].key in DETERMINERS or f"the {target.typed.lower()}" in clause.message.said.lower():
+            cost = max(cost, 6 * (can_be(new.keys[-1], "ADJ") and new.keys[0] not in DETERMINERS))
         if new.keys[0] in ("a", "an") and len(new.keys) > 1 and (new.keys[1] in PRONOUNS or inside[0].key == "the"):
             new, cost = (
                 changed(new, text=new.text.split(maxsplit=1)[-1], keys=new.keys[1:]),
                 cost * (head not in PRONOUNS),
             )
-        yield from (changed(step, cost=step.cost + cost) for step in operations.replace(changed(clause, new=new)))
+        for step in operations.replace(changed(clause, new=new)):
+            yield changed(step, cost=step.cost + cost, question=step.question or (CONFIRM if cost > 5 else None))
 
 
 def made(clause: Clause) -> Iterator[Step]:
@@ -157,11 +174,11 @@ def _implied(clause: Clause) -> Step | None:
     found = guesses(document, text, clause.home)
     if not clause.region and len(document.input) > 1:
         elsewhere = guesses(document, text, (0, len(document.text)))
-        found = sorted([*found, *(guess._replace(cost=guess.cost + 1.3) for guess in elsewhere)])
+        found = sorted([*found, *(guess._replace(cost=guess.cost + 2.5) for guess in elsewhere)])
     if not found:
         return None
     ways = tuple(dict.fromkeys(guess.edits for guess in found if guess.cost < found[0].cost + _CLOSE))
-    question = WHICH if len(ways) > 1 else None if found[0].is_sure else "Do you mean this?"
+    question = WHICH if len(ways) > 1 else None if found[0].is_sure else CONFIRM
     return Step(found[0].cost - clause.new.cost, ways[:MAX_OPTIONS], question)
 
 
@@ -212,7 +229,7 @@ def supposed(clause: Clause) -> Iterator[Step]:
     if _ABOUT_WRITING & set(content) - document.vocabulary:
         yield Step(2.2 - new.cost, describes=clause.home)
     is_lead_in = new.keys[0] in ("if", "what", "suppose", "imagine") or new.keys[:2] in (("it", "said"), ("i", "said"))
-    if is_lead_in or any(_OPERATION.fullmatch(f"{key} ") for key in set(new.keys) - document.vocabulary):
+    if is_lead_in or (content and content[0] not in document.vocabulary and _OPERATION.fullmatch(f"{content[0]} ")):
         return
     if step := _implied(clause):
         yield step

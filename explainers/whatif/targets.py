@@ -26,14 +26,17 @@ class Target:
         return replace(self, spans=tuple(within(self.spans, region)))
 
     def nth(self, number: int) -> "Target":
-        """Counts from 1, or back from -1."""
+        """Counts from 1, or back from -1; 0 is the middle."""
+        if number == 0:
+            return replace(self, spans=self.spans[(len(self.spans) - 1) // 2 : len(self.spans) // 2 + 1], every=False)
         return replace(self, spans=self.spans[number - (number > 0) :][:1] if abs(number) <= len(self.spans) else ())
 
 
 _REST = f"(?P<rest>{ANY}+)"
 _COUNT = f"({'|'.join(COUNTS)}|#)"
 NTH = (
-    f"((second|next) to? last|second-to-last|second-last|penultimate|last|final|closing|opening|{'|'.join(ORDINALS)}|#)"
+    f"((second|next) to? last|second-to-last|second-last|penultimate|last|final|closing|opening|middle|{'"
+    "|'.join(ORDINALS)}|#)"
 )
 _UNIT = "(?P<unit>word~|sentence~|line~|paragraph~|clause~|half|part|bit|choice~|option~|answer~|document~)"
 _CASE = "((occurrence~|instance~|mention~|use~|appearance~|case~) of)?"
@@ -46,14 +49,13 @@ _TWO_NUMBERED = [
     phrase(f"{_UNIT} (?P<nth>{_COUNT}|a|b|c|d) and (?P<other>{_COUNT}|b|c|d|e)"),
 ]
 _PRONOUN = phrase("(it|its|that|this|them|(that|this) (word|phrase))")
-_MIDDLE = phrase("the? middle sentence")
 _NAMED = phrase(f"(the|that|this|a|an|those|my)? {cues.UNIT} (:|,)? {_REST}")
 _NAMED_AFTER = phrase(f"(the|that|this) {_REST} (part|bit|word|phrase|thing|option|choice)")
 _POINTED = phrase(f"(the|that|this|those|my|a|an) {_REST}")
 _ITEM = phrase(f"the? (option|choice|answer) {_REST}")
 _NTH_OF = phrase(f"(only|just)? the? (?P<nth>{NTH}) {_CASE} {_REST}")
 _EVERY = [
-    phrase(f"(every single?|each|all|both|any|the (two|three)) of? the? {_CASE} {_REST}"),
+    phrase(f"(every single?|each|all {_COUNT}?|both|any|the (two|three)) of? the? {_CASE} {_REST}"),
     phrase(f"{_REST} (\\(|,)? {cues.EVERYWHERE} \\)?"),
 ]
 _ABOUT = [
@@ -67,13 +69,17 @@ _ABOUT = [
 ]
 _ALL = "(everything|anything|all|all (the|of the)? (text|words)|the (rest|part|bit|text|words|stuff)|what~|whatever)"
 _RANGE = [
-    phrase(f"{_ALL} (that|which)? (comes|is)? (?P<side>after|before|following|past|up to|until|up until) {_REST}"),
+    phrase(
+        f"{_ALL} (that|which)? (comes|is)? (?P<side>after|before|following|past|up to|until"
+        f"|up until) (?P<including>and including)? {_REST}"
+    ),
     phrase(f"{_ALL}? (?P<side>from|starting (from|at|with)) {_REST} (on|onward|onwards|to the end)"),
     phrase(f"{_ALL} (?P<side>from|starting (from|at|with)) {_REST}"),
     phrase(f"{_REST} (?P<side>and) (everything|all|what~) (after|that follows|following) (it|that)?"),
 ]
 _BETWEEN = phrase(f"{_ALL}? (?P<side>from|between) {_REST} (to|and|through|until|up to) (?P<other>{ANY}+)")
 _PLACED = phrase(f"{_REST} (that is|thats)? (?P<side>in|from|of|{cues.BEFORE}|{cues.AFTER}|next to) (?P<other>{ANY}+)")
+_OWNED = phrase(f"(?P<other>{ANY}+) (?P<side>s) {_REST}")
 _AT_EDGE = phrase(f"{_REST} ((?P<start>{cues.AT_START})|{cues.AT_END})")
 _THING = phrase(f"(the|that|those|its|my|any)? (?P<name>{'|'.join(NAMED_THINGS)})")
 _IT = phrase(cues.IT)
@@ -87,7 +93,10 @@ def position_named(said: str) -> int:
         return -2
     if names[0] in ("last", "final", "closing"):
         return -1
-    return number_in(names[0]) or "abcde".find(names[0]) + 1 or 1
+    if names[0] == "middle":
+        return 0
+    number = number_in(names[0])
+    return (number or 10_000) if number is not None else "abcde".find(names[0]) + 1 or 1
 
 
 class Targets:
@@ -178,10 +187,7 @@ class Targets:
                 elif said.get("count") and (count := position_named(said["count"])) <= len(spans):
                     run = spans[:count] if position > 0 else spans[-count:]
                     picked = tuple(run) if kind == "item" else ((run[0][0], run[-1][1]),)
-                yield replace(all_of_them, spans=picked, every=True)
-        if message.match(_MIDDLE, start, end):
-            spans = within(document.sentences, home)
-            yield Target(tuple(spans[(len(spans) - 1) // 2 : len(spans) // 2 + 1]), "", 0, "sentence")
+                yield replace(all_of_them, spans=picked, every=position != 0)
         if match := message.match(_THING, start, end):
             spans, every = named_things(document, match["name"])
             spans = within(spans, home) or spans
@@ -237,12 +243,14 @@ class Targets:
         for pattern in _RANGE:
             if found := self._rest(pattern, start, end, home):
                 side, inner = found[0]["side"].split()[0], found[1]
-                spans = []
+                spans, including = [], found[0].groupdict().get("including")
                 for first, last in inner.spans[:5]:
                     part = document.part_at(first)
                     cut = first if side in ("from", "starting", "and") else last
                     forwards = side not in ("before", "up", "until")
-                    spans.append(document.trimmed((cut, part.end) if forwards else (part.start, first)))
+                    spans.append(
+                        document.trimmed((cut, part.end) if forwards else (part.start, last if including else first))
+                    )
                 yield Target(tuple(span for span in spans if span[0] < span[1]), "", inner.cost + 0.1, "range")
         if (found := self._rest(_BETWEEN, start, end, home)) and (other := self._other(found[0], home)):
             pairs = [(a, b) for a in found[1].spans[:3] for b in other.spans[:3] if a[1] < b[0]]
@@ -259,11 +267,11 @@ class Targets:
         message, document = self._message, self._document
         if (found := self._rest(_AT_EDGE, start, end, home)) and found[1].spans:
             yield replace(found[1].nth(1 if found[0]["start"] else -1), cost=found[1].cost + 0.2)
-        match = message.match(_PLACED, start, end)
+        match = message.match(_PLACED, start, end) or message.match(_OWNED, start, end)
         if not match or not (other := self._other(match, home)) or not other.spans:
             return
         side, rest = match["side"].split(), message.group(match, "rest")
-        if side[0] in ("in", "from", "of") and len(side) == 1:
+        if side[0] in ("in", "from", "of", "s") and len(side) == 1:
             for region in other.spans[:3]:
                 if (inner := self.at(*rest, region)) and inner.inside(region).spans:
                     yield replace(inner.inside(region), cost=inner.cost + other.cost + 0.3)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from explainers.text import Splice
-from explainers.whatif.english import fold, is_known
+from explainers.whatif.english import can_be, fold, is_known
 
 
 class Edit(NamedTuple):
@@ -22,6 +22,8 @@ _ARTICLE = re.compile(r"(?<![\w'’-])(an?) +[\"“‘']?\Z", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(
     r"(?!uni(?!m|n|d)|us[eu]|ut[io]|ur[aio]|ubi|eu|ewe|one\b|once)[aeiou]|h(?:our|onest|onou?r|eir)|8|1[18]\b", re.I
 )
+_ATTRIBUTE_STARTS = re.compile(r"\b(?:an?|the) \Z", re.IGNORECASE)
+_ATTRIBUTE_BEFORE = re.compile(r"\b(?:an?|the) (\w+), \Z", re.IGNORECASE)
 _WORD = re.compile(r"[\w'’]+")
 _JOINT_BEFORE = re.compile(r"(?:[,;:]| [-–—])? *(?:\b(?:and|but|or|yet|so|because|although|though|while|which) +)?\Z")
 _JOINT_AFTER = re.compile(r"(?:[,;:]| [-–—])? *(?:(?:and|but|or|yet|so|because) +)?")
@@ -114,6 +116,8 @@ def _insertion(text: str, edit: Edit, tidy: bool) -> Splice:
 def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
     start, end = edit.start, edit.end
     opened, capital = starts_sentence(text, start), text[start : start + 1].isupper()
+    if text[start - 1 : start].isalnum() and text[start : start + 1] in "n'’" and text[end - 1] == "t":
+        return Splice(start, end, "")  # the end of "wasn't"
     if not any(map(str.isalnum, text[start:end])) and text[start - 1 : start].strip():
         return Splice(start, end, " " if text[start - 1].isalnum() and text[end : end + 1].isalnum() else "")
     for opener, closer in ('""', "“”", "()", "[]") if tidy else ():
@@ -131,7 +135,17 @@ def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
         elif joint := _JOINT_BEFORE.search(_left(text, start)):
             start -= len(joint[0])
     left, right = _left(text, start), text[end : end + _NEAR]
-    if tidy and opened and (stray := re.match(r"[,;:]|[.!?]+(?=\s|\Z)", right)):
+    is_adjective = tidy and can_be(fold(text[start:end]), "ADJ")
+    if right.startswith(",") and (left.endswith((": ", "; ")) or (is_adjective and _ATTRIBUTE_STARTS.search(left))):
+        end += 1
+    elif (
+        is_adjective
+        and (earlier := _ATTRIBUTE_BEFORE.search(left))
+        and can_be(fold(earlier[1]), "ADJ")
+        and right[:1] == " "
+    ):
+        start -= 2  # the last of "boring, overlong"
+    elif tidy and opened and (stray := re.match(r"[,;:]|[.!?]+(?=\s|\Z)", right)):
         end += stray.end()
     elif tidy and left.endswith(", ") and right.lstrip(" ")[:1] in ("", *",.;!?"):
         # An aside loses both of its commas; an item of a list, one.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from explainers.text import Span
-from explainers.whatif.document import Document
+from explainers.whatif.document import CONTRACTED_NOT, Document
 from explainers.whatif.english import KINDS
 from explainers.whatif.phrases import phrase
 
@@ -34,8 +34,7 @@ NAMED_THINGS = {
     "(link~|url|urls)": r"(?:https?://|www\.)\S*[\w/]",
     "(hashtag|hashtags)": r"(?<!\w)#\w+",
     "(@? mention~|handle~|username~)": r"(?<!\w)@\w+",
-    "(negation~)": r"\b(?:not|never)\b|(?:(?<=\bis)|(?<=was)|(?<=ere)|(?<=are)|(?<=uld)|(?<=did)"
-    "|(?<=\bdo)|(?<=oes))n['’]t",
+    "(negation~)": rf"\b(?:not|never)\b|{CONTRACTED_NOT}",
     "(exclamation~|exclamation (mark~|point~))": "!+",
     "question mark~": r"\?+",
     "(full stop~|period~|dot~)": r"(?<!\.)\.(?![.\w])",
@@ -47,9 +46,8 @@ NAMED_THINGS = {
     "(quotes|(quotation|quote) marks)": '["“”]',
     "punctuation marks?": r"[.,](?!\d)|[!?;:…]",
     _BRACKETS: r"[()\[\]]",
-    f"({_PART} (in|inside|between|within) the? {_BRACKETS}|parenthetical {_PART}?|bracketed {_PART})": (
-        r"\([^()]*\)|\[[^\[\]]*\]"
-    ),
+    f"({_PART} (in|inside|between|within) the? {_BRACKETS}|parenthetical {_PART}?|bracketed {_PART}"
+    f"|{_BRACKETS} and ({_PART} (in|inside) them?|their contents))": (r"\([^()]*\)|\[[^\[\]]*\]"),
     f"({_PART} (in|inside) the? (quotes|quotation marks)|quoted {_PART}|quote|quotation)": '"[^"]*"|“[^“”]*”',
     "html? (tag~|markup)": r"</?\w+ ?/?>",
 }
