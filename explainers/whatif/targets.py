@@ -35,8 +35,8 @@ class Target:
 _REST = f"(?P<rest>{ANY}+)"
 _COUNT = f"({'|'.join(COUNTS)}|#)"
 NTH = (
-    f"((second|next) to? last|second-to-last|second-last|penultimate|last|final|closing|opening|middle|{'"
-    "|'.join(ORDINALS)}|#)"
+    "((second|next) to? last|second-to-last|second-last|penultimate|last|final|closing|opening|middle"
+    f"|{'|'.join(ORDINALS)}|#)"
 )
 _UNIT = "(?P<unit>word~|sentence~|line~|paragraph~|clause~|half|part|bit|choice~|option~|answer~|document~)"
 _CASE = "((occurrence~|instance~|mention~|use~|appearance~|case~) of)?"
