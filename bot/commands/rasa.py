@@ -25,7 +25,9 @@ def run(args: Namespace) -> int:
         print(ensure_model(settings, environment))
         return 0
     variables = project_variables(settings, environment)
-    needs_no_model = {"-h", "--help", "-m", "--model", "--cross-validation"} & {a.split("=")[0] for a in arguments}
-    if command in ("test", "shell") and not needs_no_model:
+    flags = {argument.partition("=")[0] for argument in arguments}
+    if arguments[:2] == ["test", "core"] and not flags & {"-s", "--stories"}:
+        arguments += ["--stories", str(settings.project / "tests")]  # Rasa would test the training stories
+    if command in ("test", "shell") and not flags & {"-h", "--help", "-m", "--model", "--cross-validation"}:
         variables["ASKWHY_MODELS"] = str(ensure_model(settings, environment).parent)
     return subprocess.run(environment.command("cli", *arguments), env=variables).returncode

@@ -13,6 +13,8 @@ from typing import Any, TextIO
 
 import aiohttp
 from aiohttp import web
+from jsonschema import Draft202012Validator
+from rasa.core.actions.action import RemoteAction
 from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 from rasa.core.lock_store import InMemoryLockStore
 from rasa.core.nlg import TemplatedNaturalLanguageGenerator
@@ -92,4 +94,6 @@ def serve() -> None:
     os.dup2(2, 1)
     logging.basicConfig(level=logging.ERROR, format="rasa: %(message)s")
     configure_structlog(logging.ERROR)  # lower levels quote people's messages
+    # Rasa checks the schema itself again for every action's answer, which takes longer than the rest of the turn.
+    RemoteAction._validate_action_result = Draft202012Validator(RemoteAction.action_response_format_spec()).validate
     asyncio.run(_listen(json.loads(sys.stdin.readline()), announce))

@@ -28,20 +28,25 @@ def project_variables(settings: Settings, environment: Environment) -> dict[str,
 
 def ensure_model(settings: Settings, environment: Environment, report: Report = to_terminal) -> Path:
     """The trained model's archive. Its folder is named after everything that went into it."""
-    variables = project_variables(settings, environment)
-    project = [settings.project / "config.yml", settings.project / "domain.yml", *_files_in(settings.project / "data")]
-    models = environment.folder.parent / "models"
-    model = models / fingerprint([*project, *_component_files()]) / "dialogue.tar.gz"
-    if not model.exists():
+    while True:
+        variables = project_variables(settings, environment)
+        model = _model_path(settings, environment)
+        if model.exists():
+            return model
         with exclusively(model.parent, report):
             if not model.exists():
                 report("Training the dialogue model (only when it has changed)")
-                scratch = model.parent / "training"
+                scratch = model.parent / "training"  # so that no half-written archive is ever found
                 scratch.mkdir(parents=True, exist_ok=True)
                 _train(environment, variables, scratch)
-                (scratch / model.name).replace(model)  # so that no half-written archive is ever found
+                if _model_path(settings, environment) == model:  # else a file was edited meanwhile
+                    (scratch / model.name).replace(model)
                 shutil.rmtree(scratch)
-    return model
+
+
+def _model_path(settings: Settings, environment: Environment) -> Path:
+    project = [settings.project / "config.yml", settings.project / "domain.yml", *_files_in(settings.project / "data")]
+    return environment.folder.parent / "models" / fingerprint([*project, *_component_files()]) / "dialogue.tar.gz"
 
 
 def _train(environment: Environment, variables: dict[str, str], folder: Path) -> None:

@@ -57,7 +57,7 @@ class Listeners:
     async def message(self, event: Json) -> None:
         from_a_person = event.get("subtype") in (None, "file_share", "thread_broadcast") and not event.get("bot_id")
         direct = event.get("channel_type") == "im"
-        if not from_a_person or event.get("edited") or not (direct or event["type"] == "app_mention"):
+        if not from_a_person or not (direct or event["type"] == "app_mention"):
             return
         origin = Origin(event["user"], event["channel"], event.get("thread_ts", None if direct else event["ts"]))
         typed = as_typed(event.get("text") or "", self._bot_user)

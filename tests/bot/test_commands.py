@@ -91,7 +91,7 @@ def test_the_wheel_carries_the_rasa_project_and_the_page(tmp_path):
     subprocess.run([find_uv_bin(), "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         packed = set(wheel.namelist())
-    project = [ROOT / "config.yml", ROOT / "domain.yml", *(ROOT / "data").rglob("*.yml")]
+    project = [ROOT / "config.yml", ROOT / "domain.yml", *ROOT.glob("data/**/*.yml"), *ROOT.glob("tests/test_*.yml")]
     assert {f"bot/project/{file.relative_to(ROOT)}" for file in project} <= packed
     files = (file for file in (ROOT / "bot").rglob("*.*") if "__pycache__" not in file.parts)
     assert {str(file.relative_to(ROOT)) for file in files} <= packed
