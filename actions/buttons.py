@@ -48,6 +48,11 @@ def button(intent: str, label: str | None = None, **entities: str | int | None) 
     return Button(label=clipped(label or LABELS[intent], 60), intent=intent, entities=given)
 
 
+async def as_text(chat: Chat) -> Button:
+    """For a message that was not taken as a text and may have been one. Nobody should have to type it again."""
+    return button("new_input", "Use it as a new text", held=await chat.shelve(chat.request))
+
+
 def allowed(chat: Chat, intent: str) -> bool:
     return intent not in NEEDS or NEEDS[intent] in chat.task.questions
 

@@ -19,6 +19,11 @@ _REJECTING = re.compile(
 _NAMES_A_LABEL = re.compile(
     r"\b(?:why not|why isn['’]?t it|why is it not|rather than|instead of|make it|turn it)\s+(?:say )?\W?(\w{3,})\W*$"
 )
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_POSITION = re.compile(
+    rf"\b(?:({'|'.join(_ORDINALS)}|last)(?= (?:option|choice|answer|one)|$)"
+    r"|(?:option|choice|answer) ([a-h1-8])\b|([a-h1-8])$)"
+)
 _NO_LABEL = frozenset(
     "different differently better worse flip change otherwise opposite around pass right correct wrong good bad this "  # noqa: SIM905
     "that then though smaller shorter convincing happen work switch nicer please now instead".split()
@@ -63,6 +68,17 @@ def mentions(said: str, names: Iterable[str]) -> list[Mention]:
             found[word.start()] = by_spelling[near]
     spoken = [Mention(found[at], bool(_REJECTING.search(plain[:at]))) for at in sorted(found)]
     return list({mention.name: mention for mention in spoken}.values())
+
+
+def by_position(said: str, choices: list[str]) -> list[Mention]:
+    """As in "the second option", "option 2" and "why not B"."""
+    plain = _plain(said)
+    if not choices or not (match := _POSITION.search(plain)):
+        return []
+    word = next(filter(None, match.groups()))
+    index = next(names.index(word) for names in (_ORDINALS, "abcdefgh", "12345678", ["last"]) if word in [*names])
+    chosen = choices[-1:] if word == "last" else choices[index : index + 1]
+    return [Mention(choice, bool(_REJECTING.search(plain[: match.start()]))) for choice in chosen]
 
 
 def _near(word: str, spellings: Iterable[str]) -> str | None:

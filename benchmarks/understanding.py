@@ -25,22 +25,21 @@ _NOT_SILENT = ("new_input", "nlu_fallback")
 _LENGTHS = (500, 5_000)
 
 
-def parse(rows: list[Row], repeats: int) -> None:
-    """Adds what Rasa made of each row's message."""
+def parse(rows: list[Row]) -> None:
+    """Adds what Rasa made of each row's message, and for a `timed` row how long that took."""
     settings = Settings.from_flags(argparse.Namespace())
     environment = ensure_environment(settings.cache)
     model = ensure_model(settings, environment)
-    command = [str(environment.folder / "bin/python"), "-m", "benchmarks.parse_in_rasa", str(model), str(repeats)]
-    messages = json.dumps([text_for_rasa(row["message"]) for row in rows])
     done = subprocess.run(
-        command,
-        input=messages,
-        stdout=subprocess.PIPE,
+        [environment.folder / "bin/python", "-m", "benchmarks.parse_in_rasa", model],
+        input=json.dumps([(text_for_rasa(row["message"]), row.get("timed", False)) for row in rows]),
+        capture_output=True,
         text=True,
-        check=True,
         cwd=Path(__file__).parent.parent,
         env=environment.variables(),
     )
+    if done.returncode:
+        raise SystemExit(done.stderr)
     for row, parsed in zip(rows, json.loads(done.stdout.splitlines()[-1]), strict=True):
         row.update(parsed)
 
@@ -79,10 +78,15 @@ def main() -> None:
         rows = enumerate(map(json.loads, lines), 1)
         sets[source] = [row | {"source": source, "number": number, "message": row[key]} for number, row in rows]
     words = " ".join(row["message"] for row in sets["reviews"]).split()
-    pastes = {n: [{"message": " ".join(words[at : at + n])} for at in range(0, 10_000, 250)] for n in _LENGTHS}
-    parse([row for rows in (*sets.values(), *pastes.values()) for row in rows], repeats=3 if args.time else 0)
-
+    pastes = {
+        f"{n} words": [{"message": " ".join(words[at : at + n])} for at in range(0, 9_000, 300)] for n in _LENGTHS
+    }
     questions = sets["questions"]
+    timed = {"questions": [{"message": row["message"]} for row in questions[:150]], **pastes} if args.time else {}
+    for row in (row for some in timed.values() for row in some):
+        row["timed"] = True
+    parse([row for some in (*sets.values(), *timed.values()) for row in some])
+
     report("questions: right intent", questions, is_right)
     for intent in ("why", "how_to_change"):
         report(f"  {intent}", [row for row in questions if row["intent"] == intent], is_right)
@@ -93,9 +97,8 @@ def main() -> None:
     for row in (row for rows in sets.values() for row in rows if args.misses and not row["number"] % 2):
         if not is_right(row):
             print(f"{row['understood']:<14} {row['message'][:150]}")
-    if args.time:
-        for name, timed in {"questions": questions, **{f"{n} words": rows for n, rows in pastes.items()}}.items():
-            report_time(name, timed)
+    for name, some in timed.items():
+        report_time(name, some)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import cast, get_args
 from actions import buttons, mentions, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
-from actions.handlers import foils
+from actions.handlers import foils, what_if
 from actions.memory import Search
 from actions.phrasing import named, quoted
 from actions.replies import Block, Button, Text, Verdict
@@ -26,6 +26,8 @@ async def how_to_change(chat: Chat) -> None:
     if chat.detail("kind") == "menu":
         await _menu(chat, base)
         return
+    if not _FIXES_WORDS.search(chat.said) and not foils.labels_named(chat, base) and await what_if.after_all(chat):
+        return
     foils.refuse_unknown_label(chat, base)
     spoken = foils.labels_named(chat, base)
     foil = foils.foil_for(chat, base, [mention for mention in spoken if not mention.rejected] or spoken)
@@ -39,6 +41,8 @@ async def how_to_change(chat: Chat) -> None:
     if kind in get_args(EditMethod):
         search.goal, search.method = "smallest", cast(EditMethod, kind)
     search.foil, search.field, search.shown = foil or search.foil, field or search.field, []
+    if kind == "convincing" and not search.foil:
+        search.foil = _corrected(chat, base)
     await _search(chat, base, search)
 
 
@@ -60,6 +64,12 @@ async def _base(chat: Chat) -> Subject:
     if variant and wanted == [base.prediction.label] and re.search(r"(?i)\b(?:make it|back|again)\b", chat.said):
         return variant if variant.prediction.label != base.prediction.label else base
     return base
+
+
+def _corrected(chat: Chat, base: Subject) -> str | None:
+    """Someone who wants a claim put right wants the documents to bear it out, whichever label comes second."""
+    label = chat.task.rename.get("entailment") if chat.task.field_of_kind("documents") else None
+    return label if label in base.prediction.probabilities and label != base.prediction.label else None
 
 
 def _fresh(chat: Chat, base: Subject) -> Search:

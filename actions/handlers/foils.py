@@ -9,7 +9,8 @@ from explainers.results import Prediction
 def labels_named(chat: Chat, subject: Subject) -> list[mentions.Mention]:
     labels = subject.prediction.probabilities
     unquoted = mentions.mentions(mentions.without_quotes(chat.said), labels)
-    return unquoted or mentions.mentions(chat.said, labels)
+    choices = subject.input.get(chat.task.field_of_kind("choices") or "", [])
+    return unquoted or mentions.mentions(chat.said, labels) or mentions.by_position(chat.said, list(choices))
 
 
 def says(prediction: Prediction, label: str) -> bool:

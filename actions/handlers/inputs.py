@@ -3,6 +3,7 @@
 from actions import buttons, fields, mentions, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
+from actions.handlers import what_if
 from actions.memory import Fields, Request
 from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import BadInput, unknown
@@ -25,6 +26,8 @@ async def new_input(chat: Chat) -> None:
         await accept(chat, chat.turn.input)
     elif chat.detail("kind") == "announced" or not chat.said.strip():
         memory.draft = await chat.shelve(Fields())
+    elif await what_if.after_all(chat):
+        return
     elif memory.agenda and await _only_quotes_input(chat):
         memory.agenda[0].said = chat.turn.text
     elif fields.missing(chat.task, input := fields.guess_fields(chat.task, chat.said)):

@@ -3,6 +3,7 @@
 from actions import buttons, phrasing
 from actions.buttons import button
 from actions.chat import Chat
+from actions.handlers import what_if
 from actions.handlers.inputs import invitation
 from actions.memory import Request
 from explainers.tasks import Question
@@ -67,20 +68,25 @@ async def affirm(chat: Chat) -> None:
 
 
 async def out_of_scope(chat: Chat) -> None:
-    if chat.detail("kind") == "knowledge" and chat.task.field_of_kind("choices"):
+    is_question = chat.detail("kind") == "knowledge" or chat.said.rstrip().endswith("?")
+    if is_question and chat.task.field_of_kind("choices"):
         chat.hand_over("new_input")  # such a task is there to answer questions
         return
-    held = await chat.shelve(chat.request)
-    offers = [button("new_input", "Use it as the text", held=held), *buttons.next_steps(chat)][:3]
+    if await what_if.after_all(chat):
+        return
+    offers = [await buttons.as_text(chat), *buttons.next_steps(chat)][:3]
     await chat.say(f"I can't help with that. {_purpose(chat)}", buttons=offers)
 
 
 async def clarify(chat: Chat) -> None:
-    held = await chat.shelve(chat.request)
+    if await what_if.after_all(chat):
+        return
+    as_text = await buttons.as_text(chat)
+    held = as_text.entities["held"]
     askable = [i for i in chat.ranking if i in buttons.LABELS and buttons.allowed(chat, i)]
     likely = [i for i in askable[:2] if chat.ranking[i] >= chat.ranking[askable[0]] / 3]
     questions = [button(i, "Try it as a change" if i == "what_if" else None, held=held) for i in likely]
     await chat.say(
         "I'm not sure what you mean. Is that a text for the model, or a question for me?",
-        buttons=[button("new_input", "Use it as the text", held=held), *(questions or [button("help")])],
+        buttons=[as_text, *(questions or [button("help")])],
     )

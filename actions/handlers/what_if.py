@@ -4,16 +4,21 @@ import asyncio
 import re
 
 from actions import buttons, mentions, phrasing
-from actions.buttons import button
+from actions.buttons import as_text, button
 from actions.chat import Chat, Subject
 from actions.memory import Fields
-from actions.replies import Block, Text, Verdict
+from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import Unsupported
-from explainers.results import Input, Prediction
+from explainers.results import Input
 from explainers.tasks import texts_of
-from explainers.text import edit_size
+from explainers.text import edit_size, sentences
 from explainers.whatif import Changed, Described, Unclear, interpret
 
+_POSSIBLE, _SHORT, _PARTIAL = 0.08, 90, 0.6  # a probability, characters, and a share of the words
+_ORDERS_AN_ANSWER = re.compile(
+    r"(?i)\b(?:make|get|have|turn) (?:it|this|the model|the answer) "
+    r"(?:to |into )?(?:say |answer |pick |choose |be )?(.+)"
+)
 _BUILDS_ON_LAST = re.compile(r"(?i)\b(?:also|as well|on top of that|in addition|and then)\b|\btoo\W*$")
 
 
@@ -28,8 +33,27 @@ async def what_if(chat: Chat) -> None:
         await _show(chat, min(starts, key=lambda start: edit_size(_whole(start.input), _whole(changed))), changed)
     elif not chat.said:
         await chat.say("Tell me the change: “replace this with that”, “remove this”, “add this at the end”.")
+    elif _asks_for_a_label(chat, base):
+        chat.hand_over("how_to_change")
     else:
         await _follow(chat, *await asyncio.to_thread(_understood, chat, base, variant))
+
+
+async def after_all(chat: Chat) -> bool:
+    """Answers a message that was only perhaps a what-if, if it turns out to name a change to the input at hand.
+
+    Language understanding does not see the input, so it cannot tell "phone to laptop" from a very short review.
+    """
+    possible = chat.opens_turn and not chat.memory.agenda and chat.ranking.get("what_if", 0) >= _POSSIBLE
+    if not possible or not chat.memory.current or not buttons.allowed(chat, "what_if"):
+        return False
+    if len(chat.said) > _SHORT or len(sentences(chat.said)) > 1:
+        return False
+    base, meant = await asyncio.to_thread(_understood, chat, await chat.base(), await chat.variant())
+    if not isinstance(meant, Changed) or not 0 < edit_size(_whole(base.input), _whole(meant.input)) <= _PARTIAL:
+        return False
+    await _show(chat, base, meant.input, way_out=await as_text(chat))
+    return True
 
 
 def _whole(input: Input) -> str:
@@ -55,17 +79,18 @@ async def _follow(chat: Chat, base: Subject, meant: Changed | Unclear | Describe
             button("what_if", option.label, version=base.number, option=await chat.shelve(Fields(input=option.input)))
             for option in meant.options
         ]
-        await chat.say(meant.question, buttons=options)
-    elif _names_only_a_label(meant.instruction, base.prediction):
-        chat.hand_over("how_to_change")
+        await chat.say(meant.question, buttons=options or [await as_text(chat), *buttons.next_steps(chat)[:2]])
     else:
         await _rewrite(chat, base, meant)
 
 
-def _names_only_a_label(instruction: str, prediction: Prediction) -> bool:
+def _asks_for_a_label(chat: Chat, base: Subject) -> bool:
     """Language understanding cannot know that "make it billing" names a label of this task."""
-    spoken = mentions.mentions(instruction, prediction.probabilities)
-    return bool(spoken) and not re.search(r"(?i)\b(?:more|less)\b", instruction) and len(instruction.split()) <= 4
+    order = _ORDERS_AN_ANSWER.search(chat.said[:200])
+    if not order or re.search(r"(?i)\b(?:more|less|if|instead of)\b", chat.said):
+        return False
+    spoken = mentions.mentions(order[1], base.prediction.probabilities)
+    return any(len(order[1].split()) <= len(label.split()) + 1 for label, _ in spoken)
 
 
 async def _rewrite(chat: Chat, base: Subject, meant: Described) -> None:
@@ -77,7 +102,7 @@ async def _rewrite(chat: Chat, base: Subject, meant: Described) -> None:
     await _show(chat, base, rewritten, Text(text="A language model wrote this rewrite:", tone="note"))
 
 
-async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block) -> None:
+async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block, way_out: Button | None = None) -> None:
     if changed == base.input:
         raise Unsupported("That leaves the text as it is.")
     result = await chat.turn.explain(lambda model, _: model.what_if(base.input, changed))
@@ -95,5 +120,7 @@ async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block)
     if after.unread:
         blocks.append(Text(text="This model reads only the start, so it cannot see a change past that.", tone="note"))
     last = button("compare") if flipped else button("how_to_change", version=base.number)
-    offers = buttons.offered(chat, button("why", version=variant.number), button("keep", version=variant.number), last)
+    offers = buttons.offered(
+        chat, button("why", version=variant.number), button("keep", version=variant.number), way_out or last
+    )
     await chat.say(*blocks, buttons=offers, answer=base.answer(edit=result.edit))

@@ -97,8 +97,8 @@ def _measured(found: Why) -> str:
         return f"Without {phrases}, {named(flag)} goes from {before} to {after}: {state}."
     if found.without.label != found.prediction.label:
         return f"Without {phrases}, the model says {phrasing.verdict(found.without)}."
-    if before == after:
-        return f"Without {phrases}, it still says {named(found.fact)} ({after}), so they are not the only reason."
+    if found.without.probabilities[found.fact] > found.prediction.probabilities[found.fact] - 0.01:
+        return f"Without {phrases}, it still says {named(found.fact)} ({after}), so that is not the only reason."
     return f"Without {phrases}, it still says {named(found.fact)}, at {after} instead of {before}."
 
 

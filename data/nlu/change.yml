@@ -125,6 +125,10 @@ nlu:
       - switch the prediction to negative
       - counterfactuals?
       - got a counterfactual for that
+      - turn the result around
+      - swing it the other way
+      - I'd like counterfactual reasoning rather than highlights
+      - explain it with a counterfactual
 
   - intent: how_to_change
     metadata: {kind: smallest}

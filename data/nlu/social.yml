@@ -389,3 +389,13 @@ nlu:
       - what is a person likely to feel after running?
       - how many apples did Mary buy?
       - what language is spoken in Austria
+      - what do people do at a wedding?
+      - what would you use to dry your hair?
+      - what happens to bread if you leave it out?
+      - where would you go if you wanted to borrow a book?
+      - what is a hammer used for?
+      - what will a dog do when it is hungry?
+      - what is rice a type of?
+      - what could cause a flood?
+      - where is a shark likely to be found?
+      - what does a farmer need to grow crops?

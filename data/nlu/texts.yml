@@ -585,3 +585,32 @@ nlu:
       - the word " masterpiece " gets thrown around , but this earns it
       - Think "heist movie" with worse jokes
       - The sign said "open" but the door was locked
+      - Change is long overdue at this tired old hotel
+      - Put simply, it stinks
+      - Turns out the hype was justified
+      - Cut price thrills for undemanding viewers
+      - Set in Rome, the story follows two sisters
+      - Moving, funny and wise
+      - Lost my luggage and never apologised
+      - Trade talks stall as deadline nears
+      - Strike grounds hundreds of flights
+      - Switching to this bank was my best decision
+      - With a better script it might have soared
+      - Without a doubt the best curry in town
+      - Added nothing new to the genre
+      - Dropped it once and the screen shattered
+      - Replaced my old kettle with this one and love it
+      - Changed my life
+      - Imagine Jaws without the shark. That's how dull it is.
+      - I got soup instead of the salad I ordered
+      - It feels cheap rather than charming
+      - They sent a red one instead of blue, very annoying
+      - Will robots replace teachers? Experts are divided.
+      - What if I told you this film was three hours long? Exactly.
+      - Add to that a dreadful score and you have a real turkey
+      - What about the plot, you ask? There is none.
+      - Where would you find a spare blanket? kitchen, cupboard, lake
+      - If you are tired after a long walk, you will probably want to do what?
+      - A person who repairs shoes for a living is called a what?
+      - When water gets very cold it turns into what?
+      - She kept her savings in a jar, but most people would keep them where?

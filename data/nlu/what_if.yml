@@ -229,3 +229,18 @@ nlu:
       - make the man a teacher
       - take the word very out
       - leave never out
+      - make the room tidy
+      - make the staff helpful
+      - make the question easier
+      - make the premise more detailed
+      - make the claim less specific
+      - use plainer language
+      - reverse the order of the sentences
+      - only the first two sentences please
+      - show the prediction without the last word
+      - run it with tasty in there instead
+      - use "sturdy" for "flimsy"
+      - "weak" should say "strong"
+      - at the start, put "Wow."
+      - not "cheap" but "affordable"
+      - try "wonderful"

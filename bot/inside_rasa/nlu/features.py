@@ -12,17 +12,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.inside_rasa.nlu.embedding import Embedder
+from bot.inside_rasa.nlu.forms import forms
 from bot.inside_rasa.nlu.wording import QUOTED, WORD, Plain, cleaned, plain
 
 _LENGTHS = (1, 2, 4, 8, 16)  # in words
 _COMMON = 3  # a word of the dialogue occurs in this many example requests
 _MAX_WORDS = 30
 _OPENING_WEIGHT, _CUE_WEIGHT = 0.35, 0.4
+_FORM_WEIGHT = 3
 _WORD_WEIGHT, _PHRASE_WEIGHT, _LETTERS_WEIGHT, _SHAPE_WEIGHT = 0.3, 0.5, 0.5, 0.1
-_STATEMENT = re.compile(r"(?:the|an?|he|she|they|we|his|her|its|our|there|some|many|two|three|for|after|at)\b")
-_JARGON = re.compile(
-    r"\b(?:predict(?:s|ed|ions?)?|classif\w+|label\w*|data ?(?:set|point)s?|instances?|inputs?|tokens?)\b"
-)
 _ENDING = re.compile(r"(?<=\w{4})(?:i[sz]ations?|i[sz]e|ations?|ions?|ing|ed|e?s|e)$")
 
 
@@ -86,9 +84,7 @@ def _cues(message: Plain, known: list[bool], question_mark: bool) -> list[float]
         strange / (len(known) or 1),
         min(strange, 6) / 6,
         known[:1] == [False],
-        message.polite,
-        2 * (message.points or bool(_JARGON.search(message.text))),
-        2 * bool(_STATEMENT.match(message.text)),
         question_mark / 2,
         *((len(known) > length) / 2 for length in _LENGTHS),
+        *(_FORM_WEIGHT * found for found in forms(message)),
     ]

@@ -10,6 +10,8 @@ from bot.inside_rasa.nlu.classifier import TEXT, Guess
 
 UNCLEAR = "nlu_fallback"
 _SOCIAL = ("greet", "thanks", "affirm")
+_GOES_WITH_A_WHAT_IF = {"predict", "another", "fix_words"}  # "…and try again", "…and keep the rest"
+_QUOTING = ("fix_words", "free_words", "rules_out")  # their quotes hold words of the input, not a new one
 _NEVER_ASKED = ("thanks", "affirm", "goodbye")
 
 _IS_TEXT, _CERTAIN = 0.45, 0.9
@@ -92,7 +94,9 @@ class Reader:
                 continue
             if guess.intent not in self._combinable or guess.confidence < _SURE:
                 return []
-            if parts and parts[-1].intent == guess.intent:
+            if parts and parts[-1].intent == "what_if" and {guess.intent, guess.kind} & _GOES_WITH_A_WHAT_IF:
+                parts[-1] = parts[-1]._replace(end=right)
+            elif parts and parts[-1].intent == guess.intent:
                 parts[-1] = parts[-1]._replace(kind=parts[-1].kind or guess.kind, end=right)
             else:
                 parts.append(Part(guess.intent, guess.kind, left, right))
@@ -104,14 +108,19 @@ class Reader:
             guess = classify(asked)
             if (guess.intent, guess.kind) == (TEXT.intent, "announced") and guess.confidence - guess.text_share >= 0.8:
                 return Reading(guess.ranking, [text])
-            if guess.intent == "what_if" and guess.confidence >= _CERTAIN and message[end : end + 1] == ":":
+            if (
+                guess.intent == "what_if"
+                and guess.confidence >= _SURE
+                and guess.text_share < 0.1
+                and message[end : end + 1] == ":"
+            ):
                 return Reading(guess.ranking, [Part("what_if", "")])  # "what if it said: …"
             questions = self._questions(message, start, end, classify) if asked == message[start:end] else []
             if len(questions) < 2:
                 questions = [Part(guess.intent, guess.kind, start, end)] if guess.confidence >= _SURE else []
             if not questions or questions[0].intent not in self._about_a_text or guess.text_share > 0.1:
                 continue
-            if text.kind == "quoted" and guess.kind in ("fix_words", "free_words", "rules_out"):
+            if text.kind == "quoted" and (guess.kind in _QUOTING or classify(message).intent == "what_if"):
                 continue
             if classify(message[text.start : text.end]).text_share >= _IS_TEXT:
                 return _led_by(questions[0].intent, guess, [text, *questions])

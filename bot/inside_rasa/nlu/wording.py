@@ -6,9 +6,27 @@ from typing import NamedTuple
 MAX_CHARACTERS = 300
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 QUOTED = re.compile(r"\"[^\"]+\"|(?<!\w)'[^' ][^']*'(?!\w)")
+_ARROW = re.compile(r"--?>|==?>|[→⇒⟶➔➜➡]")
 _STRAIGHTENED = str.maketrans("‘’“”«»", '\'\'""""')
-_SHORTHAND = {"u": "you", "r": "are", "ur": "your", "y": "why", "wy": "why", "wat": "what", "pls": "please"}
-_SHORTHAND |= {"plz": "please", "whats": "what's", "dont": "don't", "isnt": "isn't", "im": "i'm", "w/o": "without"}
+_SHORTHAND = {
+    "u": "you",
+    "r": "are",
+    "ur": "your",
+    "y": "why",
+    "wy": "why",
+    "wat": "what",
+    "wut": "what",
+    "pls": "please",
+}
+_SHORTHAND |= {
+    "whynot": "why not",
+    "plz": "please",
+    "whats": "what's",
+    "dont": "don't",
+    "isnt": "isn't",
+    "im": "i'm",
+    "w/o": "without",
+}
 
 _COURTESY = re.compile(
     r"(?:^|(?<=[.?!] ))(?:(?:please|kindly|sorry|excuse me|hmm+|and now|actually)\b,? "
@@ -24,6 +42,7 @@ _THE_INPUT = re.compile(
     r"\b(?:(?:this|my|that)(?: (?:given|current|particular|specific|provided))?|(?:the|a) (?:given|current|particular"
     r"|specific|provided)) (?:input text|data ?point|instance|input|sample|example|case|record|item|data(?= *[.?]|$))\b"
 )
+_ALSO_A_THING = re.compile(r"sample|case|record|item")  # which someone may be reviewing
 
 
 class Plain(NamedTuple):
@@ -33,7 +52,7 @@ class Plain(NamedTuple):
 
 
 def cleaned(text: str) -> str:
-    text = " ".join(text[:MAX_CHARACTERS].translate(_STRAIGHTENED).lower().split())
+    text = " ".join(_ARROW.sub(" ⇒ ", text[:MAX_CHARACTERS]).translate(_STRAIGHTENED).lower().split())
     return re.sub(r"(?<!['\w])(?:w/o|\w+)(?!['\w])", lambda word: _SHORTHAND.get(word[0], word[0]), text)
 
 
@@ -41,5 +60,6 @@ def plain(text: str) -> Plain:
     if QUOTED.fullmatch(text):
         text = text[1:-1]
     text, courtesies = _COURTESY.subn("", QUOTED.sub('"x"', text))
-    text, pointers = _THE_INPUT.subn("this", text)
-    return Plain(text.rstrip("?.! ") or text, courtesies > 0, pointers > 0)
+    points = any(not _ALSO_A_THING.search(name) for name in _THE_INPUT.findall(text))
+    text = _THE_INPUT.sub("this", text)
+    return Plain(text.rstrip("?.! ") or text, courtesies > 0, points)

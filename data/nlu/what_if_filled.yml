@@ -1,0 +1,351 @@
+# Model-written frames, filled with random words of texts.yml so that only the frame tells of a what-if.
+version: "3.1"
+
+nlu:
+  - intent: what_if
+    examples: |
+      - replace seats with awesome
+      - now replace okay for kids torture with its
+      - what happens if I replace "cold bath" with meh?
+      - what if I replace you'd get with fuel costs, then follow films with give?
+      - replace cold and with several children are speaking
+      - replace people are chatting in with want you to know and tell me the new prediction
+      - let's replace another with back
+      - what would the model say if I replace came with told, replace plot you with the housing market is
+      - replace not like it at by lee
+      - replace open by very
+      - let's replace film by i wonder who signed
+      - replace help was nowhere by "a perfect", trade that it works for "who" and see if it flips
+      - change footing to if you really need
+      - what would the model say if I change new to like
+      - what happens if I change and never to works?
+      - what if I change her to have and remove a better script it from the premise
+      - change club to 'asdf'
+      - what if I change lot of to to watch is the?
+      - change 'of two' to the story
+      - change "your stupid" to we waited an hour and use intelligent look instead of features and tell me the new prediction
+      - change make into would wipe out its
+      - what if we change "musical" into dumb
+      - can you change directs with a into 'got'
+      - change "attached" into "mistakes and", set the context to I want to give it ten stars
+      - swap "a duller" for arrived
+      - swap "one" for "package"
+      - swap performance for 'piece of'
+      - what if we swap customers for a spare blanket, then exchange one for "money"
+      - swap was rude though with anyone
+      - is it still the same answer if I swap away the effects with spare blanket kitchen cupboard?
+      - what if I swap time with "care"
+      - try to swap since the with half, then change "and the" into "but it's"
+      - switch raining to are you
+      - let's switch "material" to after my
+      - what if I switch gorgeous to the butler did
+      - switch better camera to be both, go from crackles to help
+      - substitute plot for pathetic
+      - what if I substitute simply for when you
+      - substitute and easy to for might
+      - I wonder what happens when I substitute off for talent so and trade important for ever
+      - exchange should for it ranks
+      - what if I exchange dolor for each?
+      - exchange 'to this bank was' for did
+      - try to exchange silly for with this, then mention that the jokes fall flat
+      - trade you to for 'playing football on the'
+      - can you trade jaws for dinner
+      - suppose I trade tom for only
+      - trade 'emerges is a' for mush, replace question is not who with plan
+      - turn are asleep into no wonder
+      - try to turn cupboard into and make you
+      - turn awesome into earthquake
+      - what would the model say if I turn they into pace for, put cat in front of soars
+      - use fit instead of blue but
+      - what if we use and enjoy instead of people
+      - what if I use why did i instead of 'terrible'
+      - what if I use its instead of "socrates", then omit "dull"
+      - say like instead of last
+      - what if I say expect instead of weekend?
+      - I wonder what happens when I say reason the instead of explains a great
+      - now say wow instead of ending, then insert ends as between "it works at" and a free
+      - write give rather than fuel
+      - what if we write hand rather than looks
+      - can you write give rather than job
+      - write very rather than it a and follow product with portrait
+      - put case in place of i wonder who signed
+      - put utter in place of fridge
+      - suppose I put 'in the' in place of i keep coming back
+      - put "parent" in place of our room, change "negative" to fast and tell me the new prediction
+      - try spare instead of exactly what it wants
+      - what happens if I try what emerges instead of do it would?
+      - try worth the price instead of africa and see if it flips
+      - what happens if I try i begin the instead of did and mention that the sun is a star?
+      - does the label change if you go from "novel" to thanks to a
+      - what happens if I go from parent to debut and remove atmosphere from the context?
+      - remove off on this
+      - remove every and tell me the new prediction
+      - does the label change if you remove sequel
+      - what if I remove fit, then replace 'dog' with test in the question
+      - remove did
+      - let's remove "after"
+      - remove resign
+      - does the label change if you remove help line never picks, change "you see" to our
+      - delete in since the
+      - suppose I delete new
+      - what if I delete box
+      - delete morning, switch "money and stay" to new
+      - drop "as a"
+      - let's drop would be nice
+      - is it still the same answer if I drop enjoy?
+      - drop a gorgeous haunting piece, cut "davis is the only" and see if it flips
+      - cut station
+      - what would the model say if I cut "six"
+      - does the label change if you cut ipsum
+      - cut raining, replace finest war films with doubt the best curry and see if it flips
+      - erase nice
+      - erase "were impossible to" and see if it flips
+      - would it flip if I erase have rarely been?
+      - erase when our, change the claim to I would like to forget this meal
+      - take out love to see
+      - take out loud
+      - take out maybe i just
+      - what happens if I take out it with someone you, then leave out to forget?
+      - leave out "spiders"
+      - leave out gorgeous
+      - leave out there
+      - try to leave out film that and take out most people
+      - get rid of tell
+      - would it flip if I get rid of it will win?
+      - what would the model say if I get rid of how can
+      - does the label change if you get rid of them and prefix it with "deadline"
+      - cross out 'beside'
+      - what happens if I cross out would?
+      - try to cross out to do
+      - cross out boys, then omit to come
+      - strike the good
+      - what if we strike prayers
+      - would it flip if I strike with friends?
+      - suppose I strike mostly, then add that I feel terrible today
+      - scratch '5'
+      - what if I scratch hey are
+      - I wonder what happens when I scratch gone straight to
+      - scratch ms davis, then swap "story this" with overdue at this
+      - omit of bad
+      - what happens if I omit jumps over the?
+      - now omit their
+      - omit "what more could" and put for my daughter in place of "film"
+      - add firm to before election
+      - add off before fridge oven
+      - I wonder what happens when I add dog before cry
+      - add gore and before 10, switch let to friends
+      - add madagascar after thrills for
+      - add without after to give it
+      - what if I add there after tiresome
+      - try to add did they after keep up the good, follow run 2 walk with such talent
+      - insert "acting was" after where
+      - insert bridge after what starts and see if it flips
+      - let's insert movie never after around a distant
+      - would it flip if I insert capital after dumbest take and append predictable?
+      - insert life between this place and can
+      - what if we insert replace between lovely and long
+      - try to insert a single honest moment between without and off after
+      - insert when i wash the between the answer and find and finish with as thrilling as watching
+      - put wrote in front of champions scored
+      - put suppose you had nothing in front of musical and see if it flips
+      - what if I put told you in front of were?
+      - try to put "how did" in front of 'the longest river', swap ruled for several children are speaking
+      - add never learn why we at the end
+      - add there at the end
+      - is it still the same answer if I add novel at the end?
+      - what happens if I add train at the end and put add in place of so much?
+      - add never to the start
+      - what if we add think the finale was to the start
+      - try to add i have to the start
+      - add to form to the start, then leave out miracle
+      - append the election
+      - append "hype"
+      - suppose I append "smelled"
+      - append "congratulations you have", add "the reason" at the end
+      - begin with two
+      - I wonder what happens when I begin with data
+      - what if I begin with are asleep?
+      - what if I begin with to play chess from, swap its with tired old?
+      - finish with jupiter
+      - what would the model say if I finish with answer
+      - finish with let
+      - finish with "the package", then drop the final clause and see if it flips
+      - prefix it with shakespeare
+      - what if I prefix it with tired old?
+      - I wonder what happens when I prefix it with intelligent
+      - prefix it with calls, change the text to the meeting is at noon
+      - what would the model say if I follow how do you ruin with are halfway
+      - is it still the same answer if I follow fresh calls to resign with is a, then change millions to plot?
+      - add that it is raining today
+      - add that a convincing portrait of grief
+      - try to add that I can't explain why, but this album moves me
+      - can you add that I want my money back, cross out are tired
+      - mention that it just is n't very interesting
+      - what if I mention that this model is much louder than my old one?
+      - mention that this model is much louder than my old one and tell me the new prediction
+      - now mention that the question is not who did it but who cares, swap monday b friday for a waste
+      - remove pay from the context
+      - is it still the same answer if I remove leaves from the claim?
+      - would it flip if I remove camera from the question?
+      - what if I remove "flights" from the context, then write problem rather than grow?
+      - replace "little" with waste of in the hypothesis
+      - replace has with 'the whole' in the context and see if it flips
+      - I wonder what happens when I replace three with faced fresh calls to in the context
+      - what if we replace "even make" with "had" in the text, drop replaced my
+      - change the hypothesis to the answer to every parent's prayers
+      - does the label change if you change the claim to it is n't nearly as clever as it thinks
+      - what would the model say if I change the context to it does the job
+      - try to change the premise to a positive experience overall, then take out haunting piece of
+      - set the evidence to it just is n't very interesting
+      - set the evidence to I love it
+      - set the question to two boys are playing football on the beach
+      - is it still the same answer if I set the text to the text is tiny and hard to read, prefix it with champions scored twice?
+      - I wonder what happens when I make the claim into a film
+      - remove the final clause
+      - what would the model say if I remove the last two sentences
+      - try to remove the second sentence
+      - remove the opening line, then get rid of five
+      - drop the exclamation marks
+      - drop the first two words
+      - now drop the first sentence
+      - suppose I drop the numbers, then delete "story this"
+      - is it still the same answer if I keep just the last two sentences, then leave out short?
+      - move the exclamation marks to the end
+      - move the opening line to the end and tell me the new prediction
+      - let's move the first two words to the end
+      - would it flip if I move the exclamation marks to the end, then erase stank and?
+      - its flaws -> alive
+      - "nobel" -> 'and i went back'
+      - stays -> salad
+      - "rent the old" -> keep
+      - have -> just is n't very
+      - 'says' -> do we
+      - "watch" → 3
+      - wonderful → all
+      - is not → when it works it
+      - staff => add
+      - audience => "this really the"
+      - "plot" => "red"
+      - ends --> "some respect"
+      - fans will --> has
+      - not a single --> two boys are playing
+      - instead -> make no, describe -> nobody can tell
+      - human -> 'keep', explanation -> off after
+      - "believe" -> 'it has a', 'a western' -> awesome
+      - and the instead of tedious
+      - harbour instead of 900
+      - microsoft adds new instead of made
+      - you glad instead of landed?
+      - "just does n't" instead of wrong?
+      - 'three' instead of astronomers?
+      - book rather than viewers
+      - i could n't wait rather than 'heart'
+      - like rather than "prizes"
+      - how about "very" instead of could n't wait
+      - how about with a instead of it to serve
+      - how about where instead of "but my legs"
+      - instead of hero, back the
+      - instead of love, champions
+      - instead of purchase, comedy be
+      - instead of pace for its make it a soap opera
+      - instead of despite make it best
+      - instead of "volume" make it people
+      - terrible should be drinking
+      - best becomes place
+      - what about moment in for nice?
+      - what about customers for cry?
+      - what about madagascar where for happy?
+      - without 'films'
+      - without 'help'
+      - without longer
+      - and without experts?
+      - and without jumps over the?
+      - and without new?
+      - without the exclamation marks
+      - without the last word
+      - only the second sentence
+      - only the last word
+      - with "lovely" instead of can
+      - with 8 after it instead of b a
+      - with about it is instead of "sense"
+      - same but with "ruled out" instead of "are asleep"
+      - same but with "dogs" instead of "fall"
+      - what if 'did' was "long"
+      - what if back to form after was how to
+      - what if back was what if
+      - what if his last were man?
+      - what if make were whatever its?
+      - what if felt were original?
+      - what if "little gore and you" became once and the screen
+      - what if people became watch
+      - what if sure became "count"
+      - what happens when "check out my new" becomes imagine jaws?
+      - what happens when you are becomes ann i am?
+      - what happens when forest becomes battery?
+      - would it still be that if does was ambitious
+      - would it still be that if save was where you
+      - would it still be that if nothing was paris is the capital
+      - does it flip if luggage turns into "assured"?
+      - does it flip if coach explains turns into it to?
+      - does it flip if ever turns into time?
+      - would the answer change if twice wasn't there
+      - would the answer change if delightful wasn't there
+      - would the answer change if trade wasn't there
+      - what would it predict if it said europe rather than they cancelled
+      - what would it predict if it said like you should be rather than should
+      - what would it predict if it said sister they fed the rather than "great"
+      - what if this model is much louder than my old one
+      - what if an intelligent look at memory and loss
+      - what if this record is a classic
+      - what if a predictable , manipulative weepie?
+      - what if it just is n't very interesting?
+      - what if an ambitious mess
+      - what if people are chatting in a cafe
+      - what if two women are talking to each other
+      - What if we never learn why we should care?
+      - What if I would like to forget this meal?
+      - What if I don't understand how this has good reviews?
+      - what if it feels cheap rather than charming
+      - what if i wanted to like it more than i did
+      - what if a confident , assured debut
+      - what if the original was far better and I want my money back
+      - what if a confident , assured debut and a study in how things go wrong
+      - what if people are chatting in a cafe and it was fine
+      - and what if a simple tale , simply told
+      - and what if a change of pace for its star
+      - and what if the man is tall
+      - suppose the package says blue but it's green
+      - suppose the problem is that none of it is funny
+      - suppose I don't understand how this has good reviews
+      - imagine it does the job
+      - imagine the performances are uniformly good
+      - imagine the dog is brown
+      - pretend a warm, funny film that earns its happy ending
+      - pretend i dont get the hype
+      - pretend I have nothing negative to say
+      - assume the war ended in 1945
+      - assume the jokes fall flat
+      - assume a woman is outdoors
+      - let's say I did not like it at all
+      - let's say I want to give it ten stars
+      - what would it say if a question mark of a movie
+      - what would it say if there is not a single honest moment in it
+      - what would it say if a warm, funny film that earns its happy ending
+      - what if it said a man is sleeping
+      - what if it said the jokes fall flat
+      - what if it said the sky is blue
+      - what if I wrote: I want my money back.
+      - what if I wrote: I will find you and make you pay.
+      - what if I wrote: I love it.
+      - add this at the end: my cat is sick.
+      - add this at the end: a woman is outdoors.
+      - add this at the end: the boys are asleep at home.
+      - in the question, replace march regards with "the point"
+      - in the premise, replace will win you with work
+      - in the hypothesis, replace vests with a pathetic excuse
+      - negate the text
+      - negate the hypothesis
+      - make the premise shorter
+      - make the text shorter
+      - swap the context and the claim
+      - swap the premise and the premise
