@@ -19,11 +19,19 @@ CONJUNCTIONS = _set("and but or yet so because while although though when where 
 DETERMINERS = _set("a an the this that these those my your his her its our their some any")
 PRONOUNS = _set("i you he she it we they me him us them there what whom whose how why s it's i'm that's there's")
 FUNCTION_WORDS = AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | DETERMINERS | PRONOUNS | _set("than then also just being")
+_IRREGULAR_PAST = _set(
+    "won lost made took gave went came became began wrote sang built led left met ran held sold bought spent got grew"
+    " fell rose saw said told found kept paid sent taught fought"
+)
 _VOWEL_SOUND = re.compile(r"(?!eu|uni(?![mn]|den)|us[aeu]|ut[io]|ubi|onc?e\b)[aeiou]|hour|hon[eo]|heir|8|1[18]\b", re.I)
 
 
 def is_negation(word: str) -> bool:
     return word.lower() in NEGATIONS or word.lower().endswith(("n't", "n’t"))
+
+
+def looks_like_verb(word: str) -> bool:
+    return word in AUXILIARIES or word in _IRREGULAR_PAST or (len(word) > 4 and word.endswith(("ed", "ing")))
 
 
 def stem(word: str) -> str:

@@ -69,7 +69,7 @@ class Explainer:
         predictor = self.load(control)
         predictor.prepare(searching=ask != "predict")
         if ask == "why":
-            rationales.load_writer(self.task, self.device, control).prepare()
+            rationales.load_writer(self.task, self.device, control).model.prepare()
         if ask == "change":
             self.warm_up(control, request)
 

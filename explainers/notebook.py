@@ -14,10 +14,14 @@ def as_html(result: Result) -> str | None:
         case Prediction():
             return _verdict(result)
         case Why():
-            legend = f"<p><small>Green speaks for {escape(result.fact)}, red italic for {escape(result.foil)}.</small></p>"
+            legend = (
+                f"<p><small>Green speaks for {escape(result.fact)}, red italic for {escape(result.foil)}.</small></p>"
+            )
             return _verdict(result.prediction) + _highlighted(result) + legend
         case Change() | WhatIf() if result.edit:
-            return _verdict(result.prediction) + _diff(result.input, result.edit.input) + _verdict(result.edit.prediction)
+            return (
+                _verdict(result.prediction) + _diff(result.input, result.edit.input) + _verdict(result.edit.prediction)
+            )
         case Change():
             return _verdict(result.prediction) + f"<p>No edit was found that gives {escape(result.foil)}.</p>"
         case Rationale(text=str(text)):

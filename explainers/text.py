@@ -98,8 +98,12 @@ def diff(before: str, after: str) -> list[Segment]:
     return [segment for segment in [*segments, Segment("same", before[position:])] if segment.text]
 
 
+def tokens(text: str) -> list[Span]:
+    """Words and punctuation marks, the units in which an edit is measured."""
+    return [match.span() for match in _TOKENS.finditer(text)]
+
+
 def word_distance(before: str, after: str) -> int:
-    """Edit distance in words and punctuation marks."""
     return Levenshtein.distance(_TOKENS.findall(before), _TOKENS.findall(after))
 
 

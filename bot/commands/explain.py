@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,8 +25,12 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="JSON Lines, CSV, TSV, or a text on each line")
     parser.add_argument("--ask", required=True, choices=["predict", "highlight", "why", "change"])
+    add_batch_arguments(parser)
+
+
+def add_batch_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="JSON Lines, CSV, TSV, or a text on each line")
     add_model_arguments(parser)
     parser.add_argument("--goal", choices=["smallest", "convincing"], default="smallest", help="default: smallest")
     parser.add_argument("--method", dest="edit_method", choices=["fast", "mice"], help="default: fast")
@@ -37,7 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", help="default: 0")
 
 
-def run(args: Namespace) -> int:
+def open_batch(args: Namespace, ask: "Ask") -> tuple["Explainer", Iterable[Row], ChangeRequest]:
+    """A loaded explainer, the rows with a progress bar, and what was asked."""
     from tqdm import tqdm
 
     from bot.render.terminal import StatusLine
@@ -47,8 +53,8 @@ def run(args: Namespace) -> int:
     editable = [field.name for field in task.fields if field.editable]
     if args.field is not None and args.field.casefold() not in map(str.casefold, editable):
         raise unknown("editable field", args.field, editable)
-    if args.ask != "predict":
-        task.require("how_to_change" if args.ask == "change" else "why")
+    if ask != "predict":
+        task.require("how_to_change" if ask == "change" else "why")
     rows = read_rows(args.file, task)
     first = list(islice(rows, 1))  # a file that cannot be read is refused before a model is loaded
     if not first:
@@ -60,10 +66,18 @@ def run(args: Namespace) -> int:
 
     from explainers.explainer import Explainer
 
-    explainer, failures = Explainer(task, device=settings.device), 0
+    explainer = Explainer(task, device=settings.device, cache=settings.cache)
     with StatusLine() as status:
-        explainer.prepare(args.ask, request, Control(progress=status.show))
-    for row in tqdm(chain(first, rows), unit=" rows", mininterval=0.2 if sys.stderr.isatty() else 10):
+        explainer.prepare(ask, request, Control(progress=status.show))
+    return explainer, tqdm(chain(first, rows), unit=" rows", mininterval=0.2 if sys.stderr.isatty() else 10), request
+
+
+def run(args: Namespace) -> int:
+    from tqdm import tqdm
+
+    explainer, rows, request = open_batch(args, args.ask)
+    failures = 0
+    for row in rows:
         line = _answer(explainer, row, args.ask, request)
         failures += "error" in line
         tqdm.write(json.dumps(line))

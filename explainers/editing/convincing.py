@@ -9,7 +9,6 @@ from explainers.editing.moves import Draft, after, compatible
 from explainers.editing.proposals import Proposer
 from explainers.editing.search import Search
 from explainers.predictors.base import Memo, Predictor
-from explainers.results import Prediction
 from explainers.text import Splice, apply, sentences, splices
 
 PREDICTOR_MARGIN = 1.0
@@ -20,9 +19,7 @@ MAX_PASSAGES = 40
 class Convincing:
     def __init__(self, search: Search, proposer: Proposer, reviewer: Predictor) -> None:
         self.search, self.proposer, self.reviewer = search, proposer, reviewer
-        labels = reviewer.labels(search.field.input)
-        stance = Prediction(label=search.contrast.fact, probabilities=dict.fromkeys(labels, 0))
-        self.contrast = reviewer.contrast(stance, search.contrast.foil)
+        self.contrast = reviewer.contrast_for(search.field.input, search.contrast.fact, search.contrast.foil)
         self.fast = FastSearch(search, proposer, self._shortfalls, pickiness=2)
         self._memo: Memo = {}
 
@@ -56,7 +53,7 @@ class Convincing:
         turned = []
         for index in np.argsort(-stated)[:MAX_PASSAGES]:
             if stated[index] > 0 and agreed[index]:
-                flips = self.fast.flips(passages[index], self._shortfalls([passages[index]])[0], rounds=2)
+                flips = self.fast.flips(passages[index], self._shortfalls([passages[index]])[0], rounds=3)
                 if (edited := next(flips, None)) is not None:
                     turned.append(Splice(*spans[index], edited))
         return apply(text, turned)
@@ -70,9 +67,7 @@ class Convincing:
         if not placed:
             return text
         trials = [
-            trial
-            for move, (start, end) in placed
-            for trial in (text[start:end], after(text[:end], [move])[start:])
+            trial for move, (start, end) in placed for trial in (text[start:end], after(text[:end], [move])[start:])
         ]
         before, changed_to = self.contrast.shortfall(self._reviewed(trials)).reshape(-1, 2).T
         return after(text, (move for (move, _), gain in zip(placed, before - changed_to, strict=True) if gain > 0))

@@ -7,7 +7,15 @@ import numpy as np
 
 from explainers.editing.moves import Draft, Move
 from explainers.editing.vocabulary import Vocabulary
-from explainers.english import FUNCTION_WORDS, content_stems, fitted, starts_sentence
+from explainers.english import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    content_stems,
+    fitted,
+    looks_like_verb,
+    starts_sentence,
+)
 from explainers.text import Splice, occurrences, sentences
 
 MAX_COPIED_WORDS = 6
@@ -36,6 +44,11 @@ def _quoted(source: Draft, first: int, last: int) -> str:
     return quoted
 
 
+def _verb(words: list[str]) -> int:
+    """A phrase with a verb is replaced by another with one: a language model misses that a sentence has none."""
+    return 2 if AUXILIARIES & {*words} else int(any(map(looks_like_verb, words)))
+
+
 def _traits(draft: Draft, phrases: list[tuple[int, int]], vocabulary: Vocabulary) -> dict[str, np.ndarray]:
     def neighbour(index: int, gap: int) -> str:
         return "." if draft.gap_after(gap) not in ("", "$") else draft.stems[index]
@@ -54,6 +67,9 @@ def _traits(draft: Draft, phrases: list[tuple[int, int]], vocabulary: Vocabulary
         "opens": np.array([draft.content[first] for first, _ in phrases]),
         "ending": np.array([draft.lower[first][-3:] == "ing" for first, _ in phrases]),
         "length": np.array([last - first + 1 for first, last in phrases]),
+        "closes": np.array([bool(draft.gap_after(last)) or not draft.content[last + 1] for _, last in phrases]),
+        "verb": np.array([_verb(draft.lower[first : last + 1]) for first, last in phrases]),
+        "led": np.array([draft.lower[first] in PREPOSITIONS for first, _ in phrases]),
         "head": np.array([vectors[last] if vectors else vocabulary.vector(draft.words[last]) for _, last in phrases]),
     }
 
@@ -74,7 +90,9 @@ def phrase_swaps(
     if not olds or not news:
         return
     old, new = _traits(draft, olds, vocabulary), _traits(source, news, vocabulary)
-    same = {name: old[name][:, None] == new[name] for name in ("before", "after", "shape", "opens", "ending")}
+    same = {
+        name: old[name][:, None] == new[name] for name in ("before", "after", "shape", "opens", "ending", "led", "verb")
+    }
     cleared = np.array([blame[first : last + 1].sum() for first, last in olds]) / max(blame[sites].sum(), 1e-9)
     merit = (
         1.5 * cleared[:, None] ** 0.5
@@ -83,6 +101,9 @@ def phrase_swaps(
         + same["shape"] * np.where(new["shape"] > 0, 1.0, 0.6)
         + 0.4 * same["opens"]
         + 0.3 * same["ending"]
+        + 0.2 * same["led"]
+        + np.where(old["verb"] == 2, 1.5, 0.5)[:, None] * (same["verb"] - 1.0)
+        + 0.4 * (new["closes"] | ~old["closes"][:, None])
         + 1.2 * (old["head"] @ new["head"].T).clip(0, 0.6)
         - 0.17 * np.maximum(old["length"][:, None], new["length"])
     )
@@ -92,11 +113,12 @@ def phrase_swaps(
         nearby = {*draft.stems[max(first - 8, 0) : first], *draft.stems[last + 1 : last + 9]}
         copied = {source.stems[i] for i in range(begin, end + 1) if source.content[i]}
         quoted = _quoted(source, begin, end)
-        if copied & nearby or copied <= set(draft.stems[first : last + 1]) or made.get(quoted, 0) > 1:
+        doubled = source.lower[begin] in draft.lower[max(first - 1, 0) : first]
+        if doubled or copied & nearby or copied <= set(draft.stems[first : last + 1]) or made.get(quoted, 0) > 1:
             continue
         made[quoted] = made.get(quoted, 0) + 1
         splice = fitted(draft.text, *draft.span(first, last), quoted)
-        yield Move.of(draft, [splice], float(merit.flat[flat]) / 3, 0.2, vetted=False)
+        yield Move.of(draft, [splice], float(merit.flat[flat]) / 3.5, 0.2, vetted=False)
         if sum(made.values()) == count:
             return
 
@@ -112,6 +134,8 @@ def steps_towards(draft: Draft, blame: np.ndarray, sentence: str) -> Iterator[Mo
     target = Draft(sentence)
     for first, stop, begin, end in differences(draft, target):
         if max(stop - first, end - begin) > 2 * MAX_COPIED_WORDS:
+            continue
+        if _verb(draft.lower[first:stop]) and not _verb(target.lower[begin:end]):
             continue
         at = draft.spans[first][0] if first < len(draft.spans) else draft.spans[-1][1]
         span = draft.span(first, stop - 1) if stop > first else (at, at)

@@ -12,8 +12,9 @@ from explainers.text import Span, apply, splices, surroundings, word_distance
 
 ROUNDS = 12
 MARGIN = 0.2  # logits past the boundary, so that a flip at reduced precision holds at full precision
-TRIALS = (3, 10, 16)  # moves measured in the first, second and later rounds
-TOO_ODD = 2.0
+TRIALS = (3, 6, 10, 16)  # moves measured in a round, by effort
+DECISIVE = 2.0  # logits further; the first round settles for no less
+TOO_ODD = 1.8
 
 # How far each text is from the goal; negative once it is met.
 Objective = Callable[[Sequence[str]], np.ndarray]
@@ -32,26 +33,33 @@ class FastSearch:
         pass_cost = self.search.predictor.cost(self.search.field.input_with(original))
         measured: dict[object, Move] = {}
         self.closest = original
-        for effort in range(rounds):
+        for effort in range(0 if self.proposer.has_leans else 1, rounds):
             long = len(draft.words) > LONG and self.search.divisible
             self.search.step()
             moves = self.proposer.moves(draft, effort, _changed(original, draft.text))
-            count = TRIALS[min(effort, 2)] * (1 if self.proposer.has_leans else 2) + len(draft.words) // 25 * long
-            fresh = [move for move in moves if move.splices not in measured and (effort or move.promise > 0.25)]
-            self._measure(draft, fresh[: count if long or pass_cost < 12 else count // 2 + 2], shortfall, long)
-            measured.update((move.splices, move) for move in fresh if move.gain is not None)
-            enough = [] if long else [move for move in measured.values() if (move.gain or 0) > shortfall]
+            count = TRIALS[min(effort, 3)] + len(draft.words) // 25 * long
+            count = count if long or pass_cost < 12 else count // 2 + 2
+            fresh = [move for move in moves if move.splices not in measured and (effort > 1 or move.promise > 0.25)]
+            if self.proposer.source:  # most copied phrases do not fit, and reading them is cheaper than trying them
+                fresh = self._readable(draft, fresh[: 3 * count], lambda move: 0.4 * move.oddness - move.promise)
+            self._measure(draft, fresh[:count], shortfall, long)
+            measured.update((move.splices, move) for move in fresh[:count])
+            beyond = 0 if effort or long else DECISIVE
+            enough = [] if long else [move for move in measured.values() if (move.gain or 0) > shortfall + beyond]
             for move in self._readable(draft, sorted(enough, key=self._cost)[:4], self._cost):
-                if move.oddness < 1 or effort > 1:
+                if move.oddness * self.pickiness < 0.5 + 0.25 * effort:
                     yield self._trimmed(original, after(draft.text, [move]), pass_cost)
-                    del measured[move.splices]
-            helpful = sorted((move for move in measured.values() if (move.gain or 0) > 0.02), key=self._waste)
+                    move.gain = 0
+            helpful = [move for move in measured.values() if 0.02 < (move.gain or 0) < (np.inf if long else shortfall)]
             longest = 2 + min(effort, 3) + len(draft.words) // 15
-            chain = compatible(self._readable(draft, helpful[: longest + 2], self._waste))[:longest]
+            readable = self._readable(draft, sorted(helpful, key=self._waste)[: longest + 2], self._waste)
+            chain = compatible(move for move in readable if move.oddness < 0.75 + 0.25 * effort)[:longest]
+            if not (effort or long) and any((move.gain or 0) > shortfall for move in measured.values()):
+                continue  # one move will do; the next round may find a clearer one
             tried = self._prefixes(draft.text, chain, 1 if long else 2)
             if flipped := [length for length in tried if tried[length] < 0]:
                 yield self._trimmed(original, after(draft.text, chain[: min(flipped)]), pass_cost)
-            if effort and chain:
+            if effort > 1 and chain and not enough:
                 # Commit: on a short text one move, since the next depends on it.
                 tried |= {} if long else {1: shortfall - (chain[0].gain or 0)}
                 length = min(tried, key=lambda n: (tried[n] - shortfall) / (n**0.5 if long or pass_cost > 12 else n))
@@ -60,7 +68,7 @@ class FastSearch:
                     self.closest = draft.text
 
     def _cost(self, move: Move) -> float:
-        return move.size + self.pickiness * move.oddness - 0.02 * min(move.gain or 0, 15)
+        return move.size + self.pickiness * move.oddness - 0.05 * min(move.gain or 0, 20)
 
     def _waste(self, move: Move) -> float:
         """Low for much gain at little cost."""
@@ -85,9 +93,8 @@ class FastSearch:
     def _readable(self, draft: Draft, moves: list[Move], order: Callable[[Move], float]) -> list[Move]:
         if unread := [move for move in moves if not move.vetted]:
             fluency = self.proposer.tools.fluency(self.search.control)
-            surprises = fluency.surprise_added(draft.text, [move.splices[0] for move in unread])
-            for move, surprise in zip(unread, surprises, strict=True):
-                move.oddness += max(surprise - 2, 0) / 4
+            for move, oddness in zip(unread, fluency.oddness(draft.text, [m.splices[0] for m in unread]), strict=True):
+                move.oddness += oddness
                 move.vetted = True
         return sorted((move for move in moves if move.oddness < TOO_ODD + bool(self.search.changed_before)), key=order)
 
@@ -96,7 +103,11 @@ class FastSearch:
         tried: dict[int, float] = {}
         too_few, enough = shortest - 1, len(chain) + 1
         while enough - too_few > 1 + too_few // 6 or (enough > len(chain) > too_few):
-            length = min(max(2 * too_few, 2, len(chain) // 4), len(chain)) if enough > len(chain) else (too_few + enough) // 2
+            length = (
+                min(max(2 * too_few, 2, len(chain) // 4), len(chain))
+                if enough > len(chain)
+                else (too_few + enough) // 2
+            )
             tried[length] = float(self.objective([after(text, chain[:length])])[0])
             too_few, enough = (too_few, length) if tried[length] < 0 else (length, enough)
         return tried
@@ -104,13 +115,18 @@ class FastSearch:
     def _trimmed(self, original: str, text: str, pass_cost: float) -> str:
         """Undo the changes that are not needed."""
         changes = splices(original, text)
-        affordable = int(60 / pass_cost)
-        for change in sorted(changes, key=lambda c: -word_distance(original[c.start : c.end], c.text))[:affordable]:
+        by_size = sorted(changes, key=lambda change: -word_distance(original[change.start : change.end], change.text))
+        for change in by_size[: int(60 / pass_cost)]:
             rest = [other for other in changes if other != change]
-            if len(rest) > 1 or (rest and self.closest != original):
-                if self.objective([apply(original, rest)])[0] < 0:
-                    changes = rest
-        return apply(original, changes)
+            if (len(rest) > 1 or (rest and self.closest != original)) and self.objective(
+                [trial := apply(original, rest)]
+            )[0] < 0:
+                undoing = splices(text, trial)
+                # A change close to another may be part of one phrase with it.
+                near = any(abs(other.start - change.start) < 30 for other in rest)
+                if not near or max(self.proposer.tools.fluency(self.search.control).oddness(text, undoing)) < 0.5:
+                    changes, text = rest, trial
+        return text
 
 
 def _changed(original: str, text: str) -> list[Span]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 import transformers
+from torch import Tensor
 
 from explainers.control import Control
 from explainers.models.loading import batches, load
 from explainers.text import Splice, surroundings
 
 READER = "openai-community/gpt2"
-CONTEXT_WORDS = 5
 USUAL_SURPRISE = 5.0  # nats a token
+Reading = tuple[str, str, str]  # the words before, the words in question, the words after
 
 
 class Fluency:
@@ -19,19 +21,22 @@ class Fluency:
         self.model = load(READER, transformers.AutoModelForCausalLM, device, control)
         self.model.prepare()
 
-    def surprise_added(self, text: str, changes: Sequence[Splice]) -> list[float]:
-        """In nats. New words count half: they are meant to be unexpected, while the words after them are not."""
+    def oddness(self, text: str, changes: Sequence[Splice]) -> list[float]:
+        """0 for a change that reads as well as the text did; about 1 where a reader would stumble."""
         readings = []
         for start, end, new in changes:
-            first, last = surroundings(text, start, end, CONTEXT_WORDS)
+            first, last = surroundings(text, start, end, 6)[0], surroundings(text, start, end, 3)[1]
             left, right = " " + text[first:start], text[end:last].rstrip()
             if last == len(text) and right[-1:] not in (".", "!", "?"):
                 right += " ." if " ," in text else "."  # a dangling word shows only before a full stop
             readings += [(left, text[start:end], right), (left, new, right)]
-        surprise = self._surprise(list(dict.fromkeys(readings)))
-        return [surprise[after] - surprise[before] for before, after in zip(readings[::2], readings[1::2], strict=True)]
+        scores = self._read(list(dict.fromkeys(readings)))
+        added = [scores[after] - scores[before] for before, after in zip(readings[::2], readings[1::2], strict=True)]
+        return [max(surprise - 3.5, 0) / 6 + max(stumble - 0.6, 0) / 2 for surprise, stumble in added]
 
-    def _surprise(self, readings: list[tuple[str, str, str]]) -> dict[tuple[str, str, str], float]:
+    def _read(self, readings: list[Reading]) -> dict[Reading, np.ndarray]:
+        """Surprise, where new words count half as they are meant to be unexpected; and stumbling, which counts only
+        tokens that are no likelier here than anywhere."""
         tokenizer = self.model.tokenizer
         encoded = tokenizer([self.model.defused("".join(parts)) for parts in readings], return_offsets_mapping=True)
         rows = [[tokenizer.bos_token_id, *ids] for ids in encoded.input_ids]
@@ -43,10 +48,20 @@ class Fluency:
                 left, middle, _ = map(len, readings[index])
                 ends = torch.tensor([end for _, end in encoded.offset_mapping[index]])
                 weights[row, : len(ends)] = 0.5 * (ends > left) + 0.5 * (ends > left + middle)
-            counted = weights > 0
+            counted, losses, ids = weights > 0, torch.zeros_like(weights), batch["input_ids"][:, 1:]
             with self.model.use(exact=False) as network:
                 logits = network.lm_head(network.base_model(**batch, use_cache=False)[0][:, :-1][counted]).float()
-                losses = torch.nn.functional.cross_entropy(logits, batch["input_ids"][:, 1:][counted], reduction="none")
-            weights[counted] *= losses.cpu() - USUAL_SURPRISE
-            found |= dict(zip((readings[index] for index in group), weights.sum(1).tolist(), strict=True))
+                losses[counted] = torch.nn.functional.cross_entropy(logits, ids[counted], reduction="none").cpu()
+            surprise = (weights * (losses - USUAL_SURPRISE)).sum(1)
+            stumble = (counted * (losses - _surprise_anywhere(ids.cpu()) + 1).clamp_min(0)).sum(1)
+            found |= dict(
+                zip((readings[index] for index in group), torch.stack([surprise, stumble], 1).numpy(), strict=True)
+            )
         return found
+
+
+def _surprise_anywhere(ids: Tensor) -> Tensor:
+    """Zipf's law: GPT-2's tokens are numbered by frequency, after 256 single bytes of which "," and "." are common."""
+    return torch.where(
+        ids < 256, torch.where((ids == 11) | (ids == 13), 3.2, 7.0), 1.05 * (ids - 254).clamp_min(1).log() + 1.9
+    )

@@ -58,7 +58,9 @@ def sentinel(index: int) -> str:
     return f"<extra_id_{index}>"
 
 
-def sample(model: Model, source: str, gaps: int, count: int, longest: int, seed: int, exact: bool, check: Callable[[], None]) -> list[list[str]]:
+def sample(
+    model: Model, source: str, gaps: int, count: int, longest: int, seed: int, exact: bool, check: Callable[[], None]
+) -> list[list[str]]:
     """Up to `gaps` fills for each of `count` samples: those written before a sentinel came out of order."""
     tokenizer = model.tokenizer
     sentinels = tokenizer.convert_tokens_to_ids([sentinel(index) for index in range(100)])
@@ -85,7 +87,12 @@ def sample(model: Model, source: str, gaps: int, count: int, longest: int, seed:
             num_beams=1,
             no_repeat_ngram_size=2,
             eos_token_id=sentinels[gaps],
-            suppress_tokens=[tokenizer.eos_token_id, tokenizer.unk_token_id, tokenizer.pad_token_id, *sentinels[gaps + 1 :]],
+            suppress_tokens=[
+                tokenizer.eos_token_id,
+                tokenizer.unk_token_id,
+                tokenizer.pad_token_id,
+                *sentinels[gaps + 1 :],
+            ],
             logits_processor=[draw],
         )
     samples = []
@@ -103,7 +110,9 @@ class Infiller:
         if sentinel(99) not in self.model.tokenizer.all_special_tokens:
             raise Unsupported(f"The editor “{name}” is not a T5 model.")
 
-    def rank(self, predictor: Predictor, field: EditedField, text: str, contrast: Contrast, fixed: Sequence[Span] = ()) -> Ranking:
+    def rank(
+        self, predictor: Predictor, field: EditedField, text: str, contrast: Contrast, fixed: Sequence[Span] = ()
+    ) -> Ranking:
         """By the L1 norm of the gradient of the fact's logit; without gradients, by deleting words."""
         input = field.input_with(text)
         if predictor.has_gradients:
@@ -124,7 +133,9 @@ class Infiller:
         # Of a longer text the editor takes the stretch that matters most.
         first = int(np.convolve(sizes, np.ones(MAX_TOKENS), "valid").argmax()) if len(spans) > MAX_TOKENS else 0
         spans, sizes = spans[first : first + MAX_TOKENS], sizes[first : first + MAX_TOKENS]
-        return Ranking(text, spans, [i for i in np.argsort(-sizes, kind="stable").tolist() if not overlaps(spans[i], fixed)])
+        return Ranking(
+            text, spans, [i for i in np.argsort(-sizes, kind="stable").tolist() if not overlaps(spans[i], fixed)]
+        )
 
     def source(self, field: EditedField, choices: str | None, label: str, masked: Masked) -> str:
         """What the editor reads, in training and in use."""
@@ -149,7 +160,9 @@ class Infiller:
         """Samples for the foil. Gaps that a sample left unfilled keep their words, and stay gaps."""
         source = self.source(search.field, search.predictor.task.field_of_kind("choices"), search.contrast.foil, masked)
         seed, filled = search.request.seed * 100_003 + search.steps, {}
-        for fills in sample(self.model, source, len(masked.gaps), count, longest, seed, exact, search.abandon_step_if_expired):
+        for fills in sample(
+            self.model, source, len(masked.gaps), count, longest, seed, exact, search.abandon_step_if_expired
+        ):
             made = [
                 Splice(start, end, fill if start and not masked.text[start - 1].isspace() else fill.lstrip())
                 for (start, end), fill in zip(masked.gaps, fills, strict=False)

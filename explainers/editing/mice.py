@@ -66,5 +66,7 @@ class Mice:
         for size, text in sorted((edit_size(search.field.text, text), text) for text in flips):
             if size < self.smallest and search.confirm(text):
                 self.smallest = size
-        nearness = log_softmax(logits, 1)[:, contrast.foil_index] if contrast.offset is None else -contrast.margin(logits)
+        nearness = (
+            log_softmax(logits, 1)[:, contrast.foil_index] if contrast.offset is None else -contrast.margin(logits)
+        )
         return dict(zip(texts, nearness.tolist(), strict=True)), bool(flips)

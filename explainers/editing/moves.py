@@ -54,7 +54,9 @@ class Move:
     gain: float | None = None  # measured fall in the shortfall
 
     @classmethod
-    def of(cls, draft: Draft, splices: Iterable[Splice], promise: float, oddness: float = 0, vetted: bool = True) -> "Move":
+    def of(
+        cls, draft: Draft, splices: Iterable[Splice], promise: float, oddness: float = 0, vetted: bool = True
+    ) -> "Move":
         made = tuple(splices)
         size = sum(word_distance(draft.text[start:end], new) for start, end, new in made)
         return cls(made, promise, oddness, vetted, size)
@@ -64,10 +66,14 @@ class Move:
         return self.size + self.oddness
 
     def clashes(self, other: "Move") -> bool:
-        """They touch the same words, or would repeat a new word close by."""
+        """They touch the same or neighbouring words, or would repeat a new word close by."""
         return any(
-            (a.start <= b.end and b.start <= a.end)
-            or (abs(a.start - b.start) < 120 and len(a.text) > 3 and a.text.lower().split()[-1:] == b.text.lower().split()[-1:])
+            (a.start <= b.end + 1 and b.start <= a.end + 1)
+            or (
+                abs(a.start - b.start) < 120
+                and len(a.text) > 3
+                and a.text.lower().split()[-1:] == b.text.lower().split()[-1:]
+            )
             for a in self.splices
             for b in other.splices
         )

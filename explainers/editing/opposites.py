@@ -8,7 +8,8 @@ from pathlib import Path
 UNWANTED = re.compile(
     r"fuck.*|shit.*|bullshit|bitch.*|cunt|ass|asses|asshole.*|dick|cock|pussy|whore.*|slut.*|bastard.*|damn.*|goddamn"
     r"|bloody|piss.*|retard.*|rap(e[ds]?|ing|ist)|porn.*|nigg.*|negro.*|fag.*|queer|gay|lesbian|homosexual.*|nazis?"
-    r"|jew(s|ish)?|muslims?|autistic|hitler|penis|vagina|incest|sex|sexual.*"
+    r"|jew(s|ish)?|muslims?|autistic|hitler|penis|vagina|incest|sex|sexual.*|naked|nude|topless|pregnant"
+    r"|blacks|whites|asians?|africans?|hispanics?|latinos?|caucasians?|arabs?|mexicans?|transgender|disabled|homeless"
 )
 
 
@@ -20,8 +21,15 @@ def _forms(kind: str, word: str) -> list[str]:
     if kind == "a":
         return [word, re.sub(r"(?<=ic)$", "al", re.sub(r"(?<=[bp])le$|(?<=l)l$|(?<=u)e$", "", root)) + "ly"]
     if kind == "v":
-        stem = word + word[-1] if re.search(r"^[^aeiou]*[aeiou][^aeiouwxy]$|^(regret|excel|admit|begin)$", word) else word
-        return [word, plural, (root if stem == word else stem).removesuffix("e") + "ed", re.sub(r"(?<!e)e$", "", stem) + "ing"]
+        stem = (
+            word + word[-1] if re.search(r"^[^aeiou]*[aeiou][^aeiouwxy]$|^(regret|excel|admit|begin)$", word) else word
+        )
+        return [
+            word,
+            plural,
+            (root if stem == word else stem).removesuffix("e") + "ed",
+            re.sub(r"(?<!e)e$", "", stem) + "ing",
+        ]
     return [word]
 
 

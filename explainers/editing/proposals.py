@@ -24,6 +24,7 @@ class Proposer:
         vocabulary, contrast = tools.vocabulary(search.control), search.contrast
         self.vocabulary = vocabulary
         self._rows: dict[str, int] = {}
+        self._conflicts = False  # the answer comes from where the fields differ
         self.source = ""  # a text to copy from
         choices = search.predictor.task.field_of_kind("choices")
         self._swaps_choices = choices not in (None, search.field.name)
@@ -32,10 +33,14 @@ class Proposer:
             leans, self._rows, self._leans = table.toward_foil(contrast)
         elif self._swaps_choices:
             self.source = contrast.foil
-            leans = (2.5 * vocabulary.vectors @ (vocabulary.vector(contrast.foil) - vocabulary.vector(contrast.fact))).clip(-1, 1)
+            leans = (
+                2.5 * vocabulary.vectors @ (vocabulary.vector(contrast.foil) - vocabulary.vector(contrast.fact))
+            ).clip(-1, 1)
         else:
             leans = np.zeros(len(vocabulary.words), dtype=np.float32)
-            if not choices and tools.label_of_agreement() == contrast.foil:
+            agreement = None if choices else tools.label_of_agreement()
+            self._conflicts = agreement != contrast.fact
+            if agreement == contrast.foil:
                 self.source = " ".join(copying.nearest_sentences(search.other_text, search.field.text, 2))
                 leans[[i for word in Draft(self.source).words if (i := vocabulary.index.get(word)) is not None]] = 0.8
             else:
@@ -48,7 +53,10 @@ class Proposer:
         return bool(self._rows)
 
     def moves(self, draft: Draft, effort: int, settled: Sequence[Span]) -> list[Move]:
-        """Most promising first. Nothing in `settled` is touched."""
+        """Most promising first. Nothing in `settled` is touched.
+
+        Efforts 0 and 1 need no gradient and keep to moves that change the meaning; 2 adds any word that fits.
+        """
         fixed = [*self.search.fixed(draft.text), *settled]
         blame = self._blame(draft, effort)
         blame[[overlaps(span, fixed) for span in draft.spans]] = 0
@@ -73,24 +81,25 @@ class Proposer:
         yield from rules.numbers(draft, blame)
         if self._swaps_choices:
             yield from copying.choice_swaps(draft, blame, contrast.fact, contrast.foil)
-        if self.source and (effort or not self._swaps_choices):
-            sites = ranked[: 5 + effort]
-            yield from copying.phrase_swaps(draft, blame, sites, self.source, self.vocabulary, 12 + 8 * min(effort, 2))
+        if self.source and (effort > 1 or not self._swaps_choices):
+            sites = ranked[: 4 + effort]
+            yield from copying.phrase_swaps(draft, blame, sites, self.source, self.vocabulary, 12 * min(effort, 3))
             yield from rules.deletions(draft, blame, sites)
             if not self._swaps_choices and 0 < len(draft.words) < LONG:
                 yield from copying.steps_towards(draft, blame, copying.nearest_sentences(self.source, draft.text, 1)[0])
-        if self.source and not effort:
+        if self.source and effort < 2:
             return
         opposable = [site for site in ranked if draft.lower[site] in opposites() and not self._in_name(draft, site)]
         worthwhile = [site for site in opposable if blame[site] > 0.1][: scale + 2 + 2 * effort]
-        yield from words.opposites(draft, blame, worthwhile, 1 + min(effort, 2))
-        if effort:
-            sites = ranked[: min(scale, 12) + 2 + min(effort, 4)]
-            yield from words.replacements(draft, blame, sites, 2 + min(effort, 3))
-        if effort > 1 or (effort and not self._rows):
+        yield from words.opposites(draft, blame, worthwhile, min(1 + effort, 3))
+        sites = ranked[: min(scale, 12) + min(effort + 1, 5)]
+        if effort > 1 or not self.has_leans:
+            yield from words.replacements(draft, blame, sites[:1], 3 * effort)
+            yield from words.replacements(draft, blame, sites[1:], min(effort + 1, 5))
+        if effort > 2 or (effort > 1 and not self.has_leans):
             yield from words.insertions(draft, blame, [site for site in sites if draft.content[site]][:4], 2)
             yield from rules.deletions(draft, blame, sites[:4])
-        if effort and self.search.predictor.task.editor:
+        if effort > 1 and self.search.predictor.task.editor:
             yield from self._infills(draft, blame, ranked[:2])
 
     def _infills(self, draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:
@@ -99,7 +108,9 @@ class Proposer:
         for site in sites:
             first, last = surroundings(draft.text, *draft.spans[site], 20)
             start, end = draft.span(site - (not draft.gap_after(site - 1)), site)
-            masked = Masked(draft.text[first:last], [(max(start - first - (draft.text[start - 1] == " "), 0), end - first)])
+            masked = Masked(
+                draft.text[first:last], [(max(start - first - (draft.text[start - 1] == " "), 0), end - first)]
+            )
             search.step("Writing new phrases")
             for filled in self.tools.infiller(search.control).fill(search, masked, 6, exact=False, longest=8):
                 made = [s._replace(start=s.start + first, end=s.end + first) for s in splices(masked.text, filled.text)]
@@ -119,12 +130,14 @@ class Proposer:
         elif self._swaps_choices:
             told = content_stems(self.search.contrast.fact) - content_stems(self.source)
             suspicion = np.array([1.0 if root in told else 0.15 for root in draft.stems]) * draft.content
-        elif self.source:
+        elif self._conflicts:
             told = content_stems(self.search.other_text)
-            suspicion = np.array([root not in told for root in draft.stems], dtype=float) * draft.content
+            suspicion = (
+                np.array([1 if root not in told else 0 if self.source else 0.3 for root in draft.stems]) * draft.content
+            )
         else:
             suspicion = np.linspace(0.6, 0.9, len(draft.words)) * draft.content
-        if not effort and (self._rows or len(draft.words) < LONG):
+        if effort < 2 and (self._rows or len(draft.words) < LONG):
             return suspicion
         blame = self._measured_salience(draft) * (0.25 + suspicion) * np.where(draft.content, 1, 0.6)
         return blame / max(blame.max(initial=0), 1e-9)

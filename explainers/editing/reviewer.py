@@ -23,7 +23,9 @@ def load_reviewer(predictor: Predictor, fact: str, foil: str, control: Control) 
     changes = {"labels": labels, "thresholds": None, "truncates": False}
     reviewer = load_predictor(task.with_model(name).model_copy(update=changes), predictor.device, control)
     if not choices and not {fact, foil} <= set(reviewer.labels({})):
-        raise Unsupported(f"No other model knows the labels of {task.name}; name one with “reviewer:” in the task file.")
+        raise Unsupported(
+            f"No other model knows the labels of {task.name}; name one with “reviewer:” in the task file."
+        )
     return reviewer
 
 
@@ -32,4 +34,6 @@ def second_opinion(predictor: Predictor, change: Change, control: Control) -> Se
         raise Unsupported("There is no edit to give an opinion on.")
     reviewer = load_reviewer(predictor, change.fact, change.foil, control)
     before, after = (reviewer.predict(input).label for input in (change.input, change.edit.input))
-    return SecondOpinion(model=reviewer.summary().name, before=before, after=after, moved=before != after == change.foil)
+    return SecondOpinion(
+        model=reviewer.summary().name, before=before, after=after, moved=before != after == change.foil
+    )

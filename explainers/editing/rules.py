@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from explainers.editing.moves import Draft, Move
-from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, fitted, is_negation
+from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, fitted, is_negation, looks_like_verb
 from explainers.text import Splice
 
 _CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
@@ -65,7 +65,9 @@ def deletions(draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Mov
     seams = PREPOSITIONS | CONJUNCTIONS
     found = set()
     for site in sites:
-        found.add((site, site))
+        modifies = not draft.gap_after(site) and draft.content[site + 1] and not looks_like_verb(draft.lower[site + 1])
+        if draft.lower[site].endswith("ly") or (modifies and draft.lower[site] not in AUXILIARIES):
+            found.add((site, site))
         firsts, lasts = [], []
         for first in range(site, max(site - 8, -1), -1):
             if first and (draft.lower[first] in seams or draft.gap_after(first - 1) == ","):
@@ -79,6 +81,8 @@ def deletions(draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Mov
                 break
         found.update((first, last) for first in firsts[:2] for last in {*lasts[:1], *lasts[-1:]})
     for first, last in sorted(found):
+        if draft.lower[first] in PREPOSITIONS and AUXILIARIES & {*draft.lower[first : last + 1]}:
+            continue
         start, end = draft.span(first, last)
         if draft.gap_after(first - 1) == "," and draft.gap_after(last):
             start = draft.spans[first - 1][1]

@@ -1,5 +1,6 @@
 """What every search shares: the field being edited, the person's constraints, the budget, and confirmation."""
 
+import re
 import time
 from collections.abc import Sequence
 
@@ -29,6 +30,9 @@ class EditedField:
 
     def input_with(self, text: str) -> Input:
         return {**self.input, self.name: text if isinstance(self.input[self.name], str) else text.split(ITEM_BREAK)}
+
+    def breaks(self, text: str) -> list[Span]:
+        return [match.span() for match in re.finditer(ITEM_BREAK, text)]
 
     def span_of(self, place: Place, text: str) -> Span:
         """Where a place in `input_with(text)` lies in `text`."""
@@ -85,13 +89,10 @@ class Search:
     def fixed(self, text: str) -> list[Span]:
         """What no edit may touch."""
         spans = [span for phrase in self.request.keep for span in occurrences(text, phrase)]
-        start = 0
-        for index, item in enumerate(text.split(ITEM_BREAK)):
-            if index:
-                spans.append((start - len(ITEM_BREAK), start))
-            if self._edits_choices and index == self.contrast.foil_index:
-                spans.append((start, start + len(item)))
-            start += len(item) + len(ITEM_BREAK)
+        spans += (breaks := self.field.breaks(text))
+        if self._edits_choices:  # the foil must still be there to be chosen
+            edges = [0, *(edge for span in breaks for edge in span), len(text)]
+            spans.append((edges[2 * self.contrast.foil_index], edges[2 * self.contrast.foil_index + 1]))
         return spans
 
     def confirm(self, text: str) -> bool:
@@ -100,7 +101,9 @@ class Search:
             input = self.predictor.task.read(self.field.input_with(text))
         except BadInput:
             return False
-        kept = all(len(occurrences(text, word)) >= len(occurrences(self.field.text, word)) for word in self.request.keep)
+        kept = all(
+            len(occurrences(text, word)) >= len(occurrences(self.field.text, word)) for word in self.request.keep
+        )
         if text in self._shown or not kept or self.contrast.shortfall(self.predictor.logits([input])[0]) >= 0:
             return False
         self.best = Edit(input=input, prediction=self.predictor.predict(input))

@@ -59,13 +59,14 @@ class Substitutions:
             for rank, best in enumerate(self._best(draft, site, merit, fit, each)):
                 misfit = max(self._expected(draft.words[site], fit) - fit[best], 0)
                 splice = fitted(draft.text, *draft.spans[site], vocabulary.words[best])
-                promise = 0.5 * blame[site] + 0.5 * leans[best] - 0.04 * misfit - 0.08 * rank
+                promise = 0.5 * blame[site] + 0.5 * leans[best] - 0.04 * misfit - 0.08 * rank**0.7
                 yield Move.of(draft, [splice], promise, 0.4 + misfit / 8, vetted=False)
 
     def insertions(self, draft: Draft, blame: np.ndarray, sites: list[int], each: int) -> Iterator[Move]:
         gaps = [(draft.spans[site][0],) * 2 for site in sites]
         for site, gap, fit in zip(sites, gaps, self._fitting(draft, gaps), strict=True):
-            merit = fit + 6 * self.leans - 8 * self.vocabulary.function_words
+            merit = fit + 6 * self.leans - 8 * self.vocabulary.function_words - 4 * self.vocabulary.capitalised
+            merit[[self.vocabulary.index[colour] for colour in ("black", "white")]] = -np.inf  # said of people
             for rank, best in enumerate(self._best(draft, site, merit, fit, each)):
                 splice = fitted(draft.text, *gap, self.vocabulary.words[best])
                 promise = 0.3 * blame[site] + 0.4 * self.leans[best] - 0.08 * rank

@@ -11,7 +11,7 @@ from explainers.control import Control
 from explainers.editing.opposites import UNWANTED, opposites
 from explainers.english import FUNCTION_WORDS
 from explainers.models.embeddings import ENCODER
-from explainers.models.loading import batches, load, pretrained
+from explainers.models.loading import batches, load, load_tokenizer
 from explainers.text import Span, surroundings, words
 
 FILLER = "distilbert/distilroberta-base"
@@ -22,7 +22,7 @@ class Vocabulary:
     def __init__(self, device: str, control: Control) -> None:
         self.model = load(FILLER, transformers.AutoModelForMaskedLM, device, control)
         # A second tokenizer tells words from the starts of words.
-        whole = pretrained(transformers.AutoTokenizer.from_pretrained, ENCODER).get_vocab().keys() | opposites().keys()
+        whole = load_tokenizer(ENCODER).get_vocab().keys() | opposites().keys()
         tokens = sorted((id, token[1:]) for token, id in self.model.tokenizer.get_vocab().items() if token[0] == "Ġ")
         usable = [
             (id, word)

@@ -1,18 +1,21 @@
 """Loading from the Hugging Face hub or a folder. Remote code is never run."""
 
 import hashlib
+import io
 import re
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 import transformers
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from explainers.control import UNWATCHED, Control
 from explainers.errors import BadInput, Unsupported
@@ -23,10 +26,12 @@ _SAMPLE = (
     "In 1998, Maria Lopez wrote that the film was not as dull as critics said; its $4 million budget, however, "
     'had run out. "Why did they win?" he asked. A man is walking a dog. It was wonderful! Prices fell by 3%.'
 )
+_WEIGHTS = "model.safetensors"
 _kept: dict[Hashable, Any] = {}
 _loading = threading.RLock()  # transformers patches torch while it loads, so one load at a time
 
 transformers.logging.set_verbosity_error()  # what matters in its load reports becomes an error below
+transformers.logging.disable_progress_bar()
 
 
 def once(key: Hashable, build: Callable[[], T]) -> T:
@@ -66,6 +71,23 @@ def load_config(name: str) -> Any:
     return once(("config", name), lambda: pretrained(transformers.AutoConfig.from_pretrained, name))
 
 
+def load_tokenizer(name: str) -> Any:
+    def load(name: str, **options: Any) -> Any:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        # Without its files transformers makes up a tokenizer that reads every word as unknown.
+        if (
+            len(tokenizer.get_vocab().keys() - tokenizer.get_added_vocab().keys() - set(tokenizer.all_special_tokens))
+            < 3
+        ):
+            raise OSError("It has no tokenizer files.")
+        return tokenizer
+
+    try:
+        return pretrained(load, name)
+    except BadInput as error:
+        raise BadInput(f"Cannot load the tokenizer of “{name}”; save it beside the model.") from error
+
+
 class Model:
     """A network with its tokenizer."""
 
@@ -77,21 +99,13 @@ class Model:
             raise Unsupported(f"The model “{name}” has an untrained part ({missing}), so its answers would be random.")
         self.network = network.to(device).eval().requires_grad_(False)
         self.config = network.config
-        # Not from the cache alone: without its files transformers makes up an empty tokenizer.
-        self.tokenizer = pretrained(transformers.AutoTokenizer.from_pretrained, name)
-        if not self._has_vocabulary() and not Path(name).is_dir():
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        if not self._has_vocabulary():
-            raise Unsupported(f"The model “{name}” has no tokenizer files; save its tokenizer beside it.")
+        self.tokenizer = load_tokenizer(name)
         self._special = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)) or "(?!)")
         self._prepared: set[bool] = set()
         self._lock = threading.RLock()
         self.tokenizing = threading.Lock()  # held by callers that switch the tokenizer's truncation on and off
         if self.config.model_type == "deberta-v2":
             _skip_unused_distances(self.network)
-
-    def _has_vocabulary(self) -> bool:
-        return len(self.tokenizer) > len(self.tokenizer.all_special_ids) + 1
 
     @cached_property
     def max_tokens(self) -> int:
@@ -162,9 +176,24 @@ class Model:
 def load(name: str, kind: Any, device: str, control: Control = UNWATCHED) -> Model:
     key = (name, kind, device)
     if key not in _kept:
-        at_hand = Path(name).is_dir() or Path(str(try_to_load_from_cache(name, "model.safetensors"))).is_file()
-        control.progress(f"{'Loading' if at_hand else 'Fetching'} {name}", None)
+        if not Path(name).is_dir() and try_to_load_from_cache(name, _WEIGHTS) is None:
+            _download(name, control)
+        control.progress(f"Loading {name}", None)
     return once(key, lambda: Model(name, kind, device))
+
+
+def _download(name: str, control: Control) -> None:
+    """Fetch the weights ahead of transformers, which cannot report progress. It reports any failure."""
+
+    class Reporting(tqdm):
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, file=io.StringIO(), mininterval=0.5)
+
+        def display(self, *_: Any, **__: Any) -> None:
+            control.progress(f"Downloading {name}", min(self.n / self.total, 1) if self.total else None)
+
+    with suppress(OSError, ValueError, EntryNotFoundError):
+        hf_hub_download(name, _WEIGHTS, tqdm_class=Reporting)
 
 
 def batches(sizes: Sequence[int], device: str) -> Iterator[list[int]]:

@@ -45,7 +45,7 @@ def reduced(network: nn.Module, sample: dict[str, Tensor]) -> nn.Module:
     peaks = _input_peaks(network, sample)
     shared: dict[int, object] = {id(t): t for t in itertools.chain(network.parameters(), network.buffers())}
     for layer, peak in peaks.items():
-        weight = layer.weight.data.T if isinstance(layer, Conv1D) else layer.weight.data
+        weight = layer.weight.data.T.contiguous() if isinstance(layer, Conv1D) else layer.weight.data
         shared[id(layer)] = Int8Linear(weight, None if layer.bias is None else layer.bias.data, peak)
     return copy.deepcopy(network, shared)
 

@@ -110,6 +110,10 @@ class Predictor(ABC):
             label=", ".join(flags) or NO_FLAGS, probabilities=probabilities, flags=flags, thresholds=thresholds
         )
 
+    def contrast_for(self, input: Input, fact: str, foil: str | None = None) -> Contrast:
+        """As if the answer were `fact`."""
+        return self.contrast(Prediction(label=fact, probabilities=dict.fromkeys(self.labels(input), 0)), foil)
+
     def contrast(self, prediction: Prediction, foil: str | None = None) -> Contrast:
         if self.multi_label:
             return _flag_contrast(prediction, foil)

@@ -29,8 +29,10 @@ def load_predictor(task: Task, device: str, control: Control = UNWATCHED) -> Pre
     choices = task.field_of_kind("choices")
     if kind is Classifier:
         labels = _classifier_labels(name, config, task, multi_label)
-    elif choices or len(task.labels) > 1 or (multi_label and task.labels):
-        labels = [] if choices else task.labels
+    elif choices:
+        labels = []
+    elif len(listed := task.labels or getattr(config, "rationalizer_labels", [])) > (not multi_label):
+        labels = listed
     else:
         raise BadInput(f"The model “{name}” needs labels or choices to pick from, and the task {task.name} has none.")
     if multi_label and kind in (Prompted, MultipleChoice):

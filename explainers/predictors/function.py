@@ -68,7 +68,9 @@ class FunctionPredictor(Predictor):
         if self.multi_label:
             return logit(scores.clip(1e-12, 1 - 1e-12))
         if not np.allclose(scores.sum(1), 1, atol=0.011):
-            raise BadInput(f"The probabilities of {self._name} do not add up to 1; if it is multi-label, set thresholds.")
+            raise BadInput(
+                f"The probabilities of {self._name} do not add up to 1; if it is multi-label, set thresholds."
+            )
         return np.log(scores.clip(1e-12))
 
     def summary(self) -> ModelSummary:

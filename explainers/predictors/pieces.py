@@ -27,7 +27,11 @@ def windows(piece: Piece, tokenize: Tokenize, room: int) -> list[Piece]:
     if room < 8 or others > 4 * room:
         raise TooLarge(f"Besides “{longest}”, the fields and labels are too long for this model to read with it.")
     width = max(room - others, room // 2) if others > room * 3 // 4 else room - others
-    cut = [window for part, spans in zip(piece[longest], tokens[longest], strict=True) for window in _cut(part, spans, width)]
+    cut = [
+        window
+        for part, spans in zip(piece[longest], tokens[longest], strict=True)
+        for window in _cut(part, spans, width)
+    ]
     if width + others <= room:
         return [{**piece, longest: [window]} for window in cut]
     rest = windows({field: parts for field, parts in piece.items() if field != longest}, tokenize, room - width)

@@ -201,7 +201,9 @@ class TransformerPredictor(Predictor):
 
             embeddings = table(ids)[None].detach().requires_grad_()
             if integrated:
-                written = torch.tensor([[bool(o) for o in row] + [False] * (ids.shape[1] - len(row)) for row in origins])
+                written = torch.tensor(
+                    [[bool(o) for o in row] + [False] * (ids.shape[1] - len(row)) for row in origins]
+                )
                 blank = table(ids.masked_fill(written.to(self.device), self.model.tokenizer.pad_token_id or 0))
                 sizes = pushes = _integrate(score, embeddings, blank[None], max(1, 512 // ids.numel()))
             else:
@@ -225,7 +227,9 @@ class TransformerPredictor(Predictor):
                 for input in inputs:
                     passes = self._passes(input)
                     entered.clear()
-                    logits = torch.cat([self.head.logits(network, self.model.padded(p.rows), self._labels) for p in passes])
+                    logits = torch.cat(
+                        [self.head.logits(network, self.model.padded(p.rows), self._labels) for p in passes]
+                    )
                     if entered[0].ndim != 2:
                         return super().representations(inputs)
                     shares = self._shares(passes, self._labels, logits.cpu().numpy()).mean(1)

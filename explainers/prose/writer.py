@@ -12,7 +12,7 @@ from explainers.errors import Unsupported
 from explainers.models.loading import load, load_config
 from explainers.tasks import Task
 
-CPU_WRITER = "HuggingFaceTB/SmolLM2-360M-Instruct"
+WRITER = "ibm-granite/granite-4.0-350m"
 GPU_WRITER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
@@ -42,9 +42,16 @@ class Writer:
         tokenizer, request = self.model.tokenizer, self.model.defused(request)
         opening = self.model.defused(opening)
         if self.chats:
-            turns = [{"role": role, "content": text} for pair in shown for role, text in zip(("user", "assistant"), pair, strict=True)]
+            turns = [
+                {"role": role, "content": text}
+                for pair in shown
+                for role, text in zip(("user", "assistant"), pair, strict=True)
+            ]
             prompt = tokenizer.apply_chat_template(
-                [*turns, {"role": "user", "content": request}], tokenize=False, add_generation_prompt=True, enable_thinking=False
+                [*turns, {"role": "user", "content": request}],
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=False,
             )
             batch = self.model.padded([{"input_ids": tokenizer(prompt + opening, add_special_tokens=False).input_ids}])
             given = batch["input_ids"].shape[1]
@@ -65,10 +72,15 @@ class Writer:
         with self.model.use(exact=False) as network:
             return text(
                 network.generate(
-                    **batch, max_new_tokens=longest, do_sample=False, num_beams=1, logits_processor=[vary], stopping_criteria=[finished]
+                    **batch,
+                    max_new_tokens=longest,
+                    do_sample=False,
+                    num_beams=1,
+                    logits_processor=[vary],
+                    stopping_criteria=[finished],
                 )
             )
 
 
 def load_writer(task: Task, device: str, control: Control) -> Writer:
-    return Writer(task.writer or (CPU_WRITER if device == "cpu" else GPU_WRITER), device, control)
+    return Writer(task.writer or (GPU_WRITER if device.startswith("cuda") else WRITER), device, control)

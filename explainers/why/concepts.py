@@ -87,5 +87,7 @@ def _probe_inputs(fields: list[str]) -> list[Input]:
         first, other = chance.sample(scenes, 2)
         who, how, what, where = first if index % 2 else other
         denial = chance.choice([" not", " never", "n't"]) if index // 2 % 2 else ""
-        inputs.append({**dict.fromkeys(fields, " ".join(first) + "."), fields[-1]: f"{who} {how}{denial} {what} {where}."})
+        inputs.append(
+            {**dict.fromkeys(fields, " ".join(first) + "."), fields[-1]: f"{who} {how}{denial} {what} {where}."}
+        )
     return inputs

@@ -19,7 +19,11 @@ def explain(predictor: Predictor, input: Input, foil: str | None, method: Highli
     prediction = predictor.predict(input)
     contrast = predictor.contrast(prediction, foil)
     weigher = Weigher(predictor, input, contrast, control)
-    methods = {"fast": weigher.fast, "integrated_gradients": weigher.integrated_gradients, "occlusion": weigher.occlusion}
+    methods = {
+        "fast": weigher.fast,
+        "integrated_gradients": weigher.integrated_gradients,
+        "occlusion": weigher.occlusion,
+    }
     if method not in methods:
         raise unknown("highlight method", method, methods)
     weights = methods[method]() if weigher.words else np.zeros(0)
@@ -65,7 +69,9 @@ def strongest_phrases(input: Input, words: list[Highlight]) -> list[Highlight]:
         first = last = seed
         # "not" alone tells a reader little: it takes the word it denies.
         while last - first < MAX_PHRASE_WORDS - 1 and touching(last) and last + 1 not in taken:
-            if not (belongs(last + 1) or (is_negation(said[first]) and set(said[first + 1 : last + 1]) <= FUNCTION_WORDS)):
+            if not (
+                belongs(last + 1) or (is_negation(said[first]) and set(said[first + 1 : last + 1]) <= FUNCTION_WORDS)
+            ):
                 break
             last += 1
         while last - first < MAX_PHRASE_WORDS - 1 and touching(first - 1) and belongs(first - 1):

@@ -102,7 +102,9 @@ class Weigher:
             gone.append(int(tried[margins.argmin()]))
             drops.append(margin - margins.min())
             margin = margins.min()
-            promise = latest / max(np.abs(np.delete(latest, gone)).max(initial=0), 1e-9) + sizes / max(sizes.max(), 1e-9)
+            promise = latest / max(np.abs(np.delete(latest, gone)).max(initial=0), 1e-9) + sizes / max(
+                sizes.max(), 1e-9
+            )
             tried = np.array([i for i in np.argsort(-promise, kind="stable") if i not in gone][:later_width])
             if not len(tried):
                 break

@@ -1,0 +1,1 @@
+"""Fine-tuning T5 models: MiCE's editor, and a rationalizer."""
