@@ -31,8 +31,8 @@ export function composer(session) {
   });
   session.addEventListener("change", () => {
     box.placeholder = session.history.current
-      ? "Ask why, how to change it, or what if…"
-      : "Type or paste a text, or ask a question";
+      ? "Ask why, or what if…"
+      : "Paste a text, or ask a question";
   });
   return { element: h("div", { class: "foot" }, form), box };
 }

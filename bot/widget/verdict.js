@@ -11,9 +11,10 @@ export function verdict(prediction, before) {
   const headline = h(
     "div",
     { class: "headline" },
+    !isFlipped && h("span", { class: "was" }, before ? "Still" : "The model says"),
     isFlipped && [h("bdi", { class: "was" }, before.label), icon("arrow"), spoken(" becomes ")],
     h("bdi", { class: "label" }, prediction.label),
-    before && h("span", { class: isFlipped ? "badge changed" : "badge" }, isFlipped ? "Changed" : "Same answer"),
+    isFlipped && h("span", { class: "badge changed" }, "Changed"),
   );
   /** @param {string} label */
   const peak = (label) => Math.max(prediction.probabilities[label] ?? 0, before?.probabilities[label] ?? 0);
@@ -77,8 +78,8 @@ function bar(label, { probabilities, flags, thresholds, label: answer }, before)
     h(
       "span",
       { class: "track" },
-      earlier !== undefined && withShare(h("i", { class: "earlier" }), earlier),
       withShare(h("i", { class: "now" }), share ?? 0),
+      earlier !== undefined && withShare(h("i", { class: "earlier" }), earlier),
       threshold !== undefined && withShare(h("i", { class: "threshold" }), threshold),
     ),
   );
