@@ -69,7 +69,7 @@ def guess_fields(task: Task, text: str) -> Input:
 def _question_with_choices(task: Task, question: Field, choices: Field, text: str) -> Input:
     context = next((field for field in task.fields if field.optional and field.kind != "choices"), None)
     asked, mark, after = text.rpartition("?")
-    options = value_for(choices, after) if mark and len(sentences(after)) != _PASSAGE else {}
+    options = value_for(choices, after) if mark else {}
     if options and not re.search(_MARKER, after) and "\n" not in after.strip() and len(sentences(after)) > 1:
         options = {}  # prose that goes on after a question
     body = (asked + mark if options else text).strip()

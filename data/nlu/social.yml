@@ -357,6 +357,32 @@ nlu:
       - could you reserve two seats for tonight
       - can you call my dentist
       - can you check my emails
+      - write a limerick about a frog
+      - write a short story about dragons
+      - compose a song for my wife
+      - write a tweet announcing our sale
+      - draft an email to my landlord
+      - generate a picture of a sunset
+      - make a shopping list
+      - give me a workout plan
+      - list five facts about whales
+      - recommend a book about Rome
+      - translate good morning into Spanish
+      - solve x squared equals nine
+      - what's 12 divided by 4
+      - how much is a flight to Lisbon
+      - what's on tv tonight
+      - find restaurants near me
+      - tell me about the Roman empire
+      - what do you think about politics
+      - do you like pizza
+      - what's the best phone to buy
+      - can you keep a secret
+      - teach me German
+      - open my calendar
+      - set a timer for ten minutes
+      - write a sql query that counts users
+      - who's going to win the world cup
 
   - intent: out_of_scope
     metadata: {kind: knowledge}

@@ -614,3 +614,44 @@ nlu:
       - A person who repairs shoes for a living is called a what?
       - When water gets very cold it turns into what?
       - She kept her savings in a jar, but most people would keep them where?
+      - Still, the music is nice.
+      - clumsy editing
+      - choppy cutting and poor sound
+      - This should be shown in every school
+      - The studio should be embarrassed
+      - And no, it does not get better.
+      - Well done to the whole cast!
+      - 7 out of 10 from me
+      - Rating: 3
+      - it defies belief
+      - beyond description
+      - not even slightly funny
+      - in practice it's another story
+      - I suppose some people will enjoy it
+      - what a difference a good director makes
+      - Right, so, she is simply magnificent.
+      - The question is how it got funded.
+      - let's be honest about the special effects
+      - not in a good way
+      - it's a matter of taste
+      - Does it have anything to do with the book? No.
+      - that is the whole plot
+      - a different league altogether
+      - words cannot describe it
+      - it needs no explanation
+      - the reasons for its success escape me
+      - an answer to a question nobody asked
+      - hard to say why it works , but it does
+      - more of the same
+      - one more nail in the coffin
+      - close , but no cigar
+      - it all makes sense in the end
+      - makes no sense at all
+      - just about okay
+      - it 's a cheap trick
+      - that 's the problem
+      - no , really , it 's that bad
+      - oh , brother
+      - is this progress ?
+      - how 's that for a twist ?
+      - but is it art ?

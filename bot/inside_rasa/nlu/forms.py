@@ -9,17 +9,19 @@ from bot.inside_rasa.nlu.wording import Plain
 
 _EDIT = (
     r"(?:replac|chang|swap|switch|substitut|exchang|trad|turn|remov|delet|drop|cut|eras|strik|scratch|omit|add|insert"
-    r"|append|prepend|prefix|put|negat|mov|mask|strip|los|set|mention|reword|rewrit|rephras)\w{0,4}"
+    r"|append|prepend|prefix|put|negat|mov|mask|strip|los|set|mention|reword|rewrit|rephras)(?:e|\w?ing)?"
     r"|alter|rename|stick|tack|sub|precede|bump|shorten|capitali[sz]e|make (?:it|this) (?:sound |a bit )?(?:more|less)"
     r"|(?:take|leave|cross) (?:\S+ ){0,3}(?:out|away)|get rid of|(?:begin|start|finish|end) (?:it )?with"
 )
-_LEAD_IN = r"(?:(?:and|also|now|then|let'?s|try|to|i|we|in the \w+|(?:before|after) \S+|at the \w+),? )*"
+_LEAD_IN = r"(?:(?:and|also|now|then|let'?s|try|to|in the \w+|(?:before|after) \S+|at the \w+),? )*"
 _ONE_SENTENCE = r"(?:[^.?!]|\.\w)*(?::.*)?$"  # a review that opens like a what-if goes on
 
 _STATEMENT = re.compile(r"(?:the|an?|he|she|they|we|his|her|its|our|there|some|many|two|three|for|after|at)\b")
 _JARGON = re.compile(r"\b(?:predict(?:s|ed|ions?)?|classif\w+|label\w*|data ?(?:set|point)s?|instances?|inputs?)\b")
 _TECHNICAL = re.compile(r"\b(?:predictions?|classifier|data ?(?:set|point)s?|instances?)\b")
-_SUPPOSES = re.compile(rf"{_LEAD_IN}(?:what ?if|suppos\w+|imagine|pretend|assume|say (?:the|it|i))\b{_ONE_SENTENCE}")
+_SUPPOSES = re.compile(
+    rf"{_LEAD_IN}(?:what ?if|suppose|supposing|imagine|pretend|assume|say (?:the|it|i))\b{_ONE_SENTENCE}"
+)
 _ASKS_IF = re.compile(
     r"(?<!where )(?<!what )\b(?:what (?:\w+ )?happens?|what would it"
     r"|(?:would|will|does|is|do) (?:it|that|the (?:model|answer|label|prediction|result))"
@@ -29,7 +31,8 @@ _ORDERS_AN_EDIT = re.compile(rf"{_LEAD_IN}(?:{_EDIT}|(?:how|what) about|without|
 _PAIRS_WORDS = re.compile(
     rf"{_LEAD_IN}(?:replac|chang|swap|switch|substitut|exchang|turn)\w* (?!it |this |that ).+ (?:with|to|into|for|by) "
     rf"|{_LEAD_IN}(?:add|insert|put)\w* .+ (?:before|after|between|in front of|the end|the start)\b"
-    r"|(?:\S+ ){0,5}(?:instead of|rather than|in place of|⇒|=|should (?:be|read|say)) |.* instead(?:$|:)"
+    r"|(?:\S+ ){0,5}(?:instead of|rather than|in place of|⇒|=) |(?:\S+ ){1,5}instead(?:$|:)"
+    r"|\S+ (?:should (?:be|become|read|say)|becomes) \S+$"
     r"|.*\b(?:(?:replaced|swapped|changed|switched) (?:with|by|for|to)"
     r"|(?:replacing|swapping|changing) .+ (?:with|for|to)) "
 )

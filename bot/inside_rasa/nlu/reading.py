@@ -15,7 +15,7 @@ _QUOTING = ("fix_words", "free_words", "rules_out")  # their quotes hold words o
 _NEVER_ASKED = ("thanks", "affirm", "goodbye")
 
 _IS_TEXT, _CERTAIN = 0.45, 0.9
-_KNOWN, _LEAD = 0.28, 1.6  # a request must be this likely, and this many times likelier than a text, or the bot asks
+_KNOWN, _LEAD = 0.28, 1.3  # a request must be this likely, plus so many times a text's chance, or the bot asks
 _SURE = 0.6  # what each piece needs before a message is taken apart
 _LONG = 400  # characters. No question is this long, except a what-if that spells out a new version.
 _EDGE = 120  # a question that comes with its text lies within this many characters of one end
@@ -75,7 +75,7 @@ class Reader:
             return _led_by(questions[0].intent, guess, [Part(questions[0].intent, questions[0].kind)])
         if guess.text_share >= _IS_TEXT:
             return _as_text(guess)
-        doubtful = guess.confidence < max(_KNOWN, _LEAD * guess.text_share)
+        doubtful = guess.confidence < _KNOWN + _LEAD * guess.text_share
         if doubtful or (guess.intent in _NEVER_ASKED and message.endswith("?")):
             return Reading([(UNCLEAR, 1 - guess.confidence), *guess.ranking], [Part(UNCLEAR, "")])
         return Reading(guess.ranking, [Part(guess.intent, guess.kind)])
