@@ -13,7 +13,7 @@ REPLACE = (
 PARTICLE = "(out|up|down|over|back)"
 TO = "(to (say|read|be)?|with|w /?|for|into|by|as|→|=|so that? it (says|reads|is|becomes))"
 BECOME = f"(({BE}|should|could|would|will|had|were to|was to)? (become~|(turn~|change~) (into|to))|→|=|>)"
-SAY = "(say~|read~|write~|use~|put~|type~|try~|state~|go~ (with|for)|pick~|choose~|mention~|claim~|ask~|mean~)"
+SAY = "(say~|read~|write~|use~|put~|type~|try~|state~|go~ (with|for)|pick~|choose~|mention~|claim~|ask~|mean~|spell~)"
 CALL = (
     "((call~|describe~|rate~|give~|make~) (it|this|them|him|her|that) as?|described as|called|(be~|ask~|talk~) about)"
 )
@@ -95,7 +95,9 @@ _OUTCOME = (
 )
 _ASKS = "(would|wouldnt|will|does|do|is|what|whats|how)"
 _STOP = "(,|.|\\?|!|;|:|-|—|–)"
-NEEDS_MORE = phrase("(with|to|by|into|for|the|a|add|append|remove|delete|drop|without|no|not|many|be~|say~|→)")
+NEEDS_MORE = phrase(
+    "(with|to|by|into|for|the|a|add|append|remove|delete|drop|replace|swap|without|no|not|many|be~|say~|→)"
+)
 HOLDS_REQUEST = phrase(
     f"{ANY}* ({QUOTED}|→|instead of|rather than|without|replace~|remove~|delete~|swap~|add~|what about|how about"
     f"|(what|happen~|change~|do|say|be|still {ANY}|flip|matter) (if|when|with) {ANY}|change~ {ANY}+ to {ANY}) {ANY}*"
@@ -114,8 +116,8 @@ CLOSING = phrase(
     f"|{_STOP} (and|then|so)* {_ASKS} {ANY}* {_OUTCOME} {ANY}*|{_STOP} (still|same|any) {ANY}+ \\?"
     f"|(would|will|does) (it|that|this|you|the) {ANY}* {_OUTCOME} {ANY}*"
     f"|((what|how) (would|will|does|do|happens)|how (confident|sure|much)) {ANY}*"
-    "|(and|then|and then|to|,|.) (lets|just)? (see|check|tell me|show me|let me know|find out)"
-    f" ((what|if|whether|how|the {ANY}? {_OUTCOME}) {ANY}*)?"
+    "|(and|then|and then|to|,|.) (lets|just)? (see|check|tell me|show me|let me know|find out|explain)"
+    f" ((what|if|whether|how|why|the {ANY}? {_OUTCOME}) {ANY}*)?"
     f"|(and|then|and then) (rerun|re-run|run|try|predict|classify|score|test|recheck) (it|that)? again? {_STOP}*"
     f"|(and|but|,) (keep~|leave~) (the rest|everything else) {ANY}*)?"
 )

@@ -102,6 +102,14 @@ def is_finite_verb(key: str) -> bool:
     return can_be(key, "VERB") and stem(key) != key and not key.endswith("ing")
 
 
+def is_participle(key: str) -> bool:
+    return key in ("been", "be") or (is_finite_verb(key) and not key.endswith("s"))
+
+
+def is_content(key: str) -> bool:
+    return key not in FUNCTION_WORDS and key[:1].isalnum()
+
+
 def is_comparative(key: str) -> bool:
     return key.endswith("er") and key not in _lemmas(key).get("ADJ", (key,))
 

@@ -74,6 +74,9 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"(swap~|switch~|trade~|put~|use~|write~|say~|try~|go~ with|(what|how) about) in? {_N} in? for <T>": 0.8,
         f"(make~|let~|have~) <T> (say|read|be|become|into) {_N}": 0.2,
         f"{INSTEAD_OF} ({SAY}|{CALL}|being)? <T> ,? {_WRITE}? {_N}": 0.2,
+        "<N> for <T>": 1.5,
+        "<T> out ,? and? <N> in": 0.3,
+        f"(use~|try~|test~|have~|with|put~) {_N} as <T>": -0.3,
         f"(not|for) <T> (,|,? but|,? {_WRITE}) {_N}": 0.8,
         f"where (it|i|they) ({SAY}|have~) <T> ,? {_WRITE} {_N}": 0,
         f"{REMOVE} <T> {_AND} {_WRITE} {_N} ,? {IN_ITS_PLACE}": -0.3,
@@ -86,12 +89,12 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{_WRITE} {_N} where <T> {BE}": 0,
     },
     do.replace_in_context: {
-        f"{_HAVE} in? {_N} ,? {INSTEAD_OF} ({SAY}|{CALL}|being)? <T>": 0,
+        f"(so that? it|to)? {_HAVE} in? {_N} ,? {INSTEAD_OF} ({SAY}|{CALL}|being)? <T>": 0,
         f"{_N} ,? {BE}? (used|there|written)? {INSTEAD_OF} <T>": 0.4,
         f"{_HAVE}? {_N} (,? and? not|over|vs .?) <T>": 1.6,
     },
     suppositions.becomes: {
-        f"<T> ({BE}|(should|would|could|had|were to)? (say~|read~|state~|ask~)) {_N}": 0.5,
+        f"<T> ({BE}|(should|would|could|had|were to)? (say~|read~|state~|ask~)|{BE} spell~) {_N}": 0.5,
         f"<T> : {_N}": 1.5,
     },
     suppositions.version: {
@@ -109,8 +112,8 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{REMOVE} <L>": 0,
         f"{TAKE} <L> {AWAY}": 0,
         f"<L> {GONE}": 0.2,
-        "(no|no more|-) <L>": 1.2,
     },
+    do.go_without: {"(no|no more|-) <L>": 1.2},
     do.keep_only: {
         "(only|just) (keep~|have~|use~|leave~|say~|contain~|include~|with) <T>": 0,
         f"(keep~|have~|use~|leave~|with|{BE}) (only|just) <T>": 0,
@@ -184,6 +187,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     do.transformed(lambda text: f'"{text}"'): {"(put~|wrap~) <T> in (quotes|quotation marks|scare quotes)": 0},
     suppositions.described: {
         "(rewrite~|rephrase~|reword~|paraphrase~|soften~|shorten~|simplify~|negate~|tone~ down|translate~) <T>": 0.5,
+        "(tone~|water~|dial~|spice~|liven~) <T> (down|up)": 0,
         f"(a|an|someone) {ANY}? {ANY}? {ANY}? had? (wrote|written|said) {IT}": 0,
     },
 }

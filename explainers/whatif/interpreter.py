@@ -23,9 +23,9 @@ def interpret(task: Task, input: Input, said: str, last: Input | None = None) ->
         document = Document(task, input, home=task.editable_field(input))
     except BadInput as error:
         return Unclear(question=str(error))
-    message = Message(said, document.vocabulary)
     labels = {word for label in task.labels for word in label.lower().split()}
     try:
+        message = Message(said, document)
         readings = Search(message, document, labels, _last_spot(document, last)).readings()
     except TooInvolved:
         return Unclear(question="That is more than I can follow. Can you name one change, with the words in quotes?")
@@ -86,15 +86,15 @@ def _options(document: Document, readings: list[Reading]) -> list[Option]:
     for edits in (edits for reading in readings for edits in _ways(reading)):
         outcome = _outcome(document, edits)
         if isinstance(outcome, Changed) and all(option.input != outcome.input for option in options):
-            label = _label(document, outcome)
+            label = _label(document, outcome, sums_up=bool(options))
             repeats = sum(option.label.startswith(label) for option in options)
             options.append(Option(label=f"{label} ({repeats + 1})" if repeats else label, input=outcome.input))
     return options[:MAX_OPTIONS]
 
 
-def _label(document: Document, changed: Changed) -> str:
+def _label(document: Document, changed: Changed, sums_up: bool) -> str:
     """The result around the change, short enough for a button."""
-    if len(changed.splices) > 1 and len({splice.text.strip().lower() for splice in changed.splices}) < 2:
+    if sums_up and len(changed.splices) > 1 and len({splice.text.strip().lower() for splice in changed.splices}) < 2:
         return "Both" if len(changed.splices) == 2 else f"All {len(changed.splices)}"
     splice = changed.splices[0]
     text = [*texts_of(document.input[splice.field]), ""][splice.item or 0]

@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from explainers.whatif.cues import ASKS_WHETHER, CHAT, CLOSING, HOLDS_REQUEST, ITS_EFFECT, NEEDS_MORE, SAY, TEXT
+from explainers.whatif.document import Document
 from explainers.whatif.english import Token, is_known, tokens
 from explainers.whatif.phrases import LONG_TEXT, QUOTED, VOCABULARY, phrase
 
@@ -29,7 +30,7 @@ _SED = re.compile(r"\s*s/([^/]+)/([^/]*)/(g?)\s*")
 
 
 class Message:
-    def __init__(self, said: str, input_words: Container[str]) -> None:
+    def __init__(self, said: str, document: Document) -> None:
         if sed := _SED.fullmatch(said):
             said = f"replace {'every' if sed[3] else ''} “{sed[1]}” with “{sed[2]}”"
         self.said = said
@@ -41,26 +42,31 @@ class Message:
         elif len(found) > MAX_TOKENS:
             found[_HEAD:-_TAIL] = [Token(found[_HEAD].start, found[-_TAIL - 1].end, LONG_TEXT, True)]
         self.tokens = found
-        self.cues = [_mended(token.key, input_words) for token in found]
+        self.cues = [_mended(token.key, document.vocabulary) for token in found]
         self._line = "".join(f"{cue} " for cue in self.cues)
         self._offsets = [0, *accumulate(len(cue) + 1 for cue in self.cues)]
-        self.end = next((at for at in range(1, len(found)) if self._closes(at, input_words)), len(found))
+        self.end = next((at for at in range(1, len(found)) if self._closes(at, document)), len(found))
 
-    def _closes(self, at: int, input_words: Container[str]) -> bool:
+    def _closes(self, at: int, document: Document) -> bool:
         """Whether the rest is only chat, such as "… and see what happens, please?"."""
         size = len(self.tokens)
         if self.match(NEEDS_MORE, at - 1, at) and self.cues[at:] != ["?"]:
             return False  # "replace ! with ."
         if self.tokens[at].is_word and CHAT.issuperset(self.cues[:at]):
             return False
-        if self.cues[at] in input_words and VOCABULARY.issuperset(self.cues[:at]) and at == size - 1:
+        if self.cues[at] in document.vocabulary and VOCABULARY.issuperset(self.cues[:at]) and at == size - 1:
             return False  # "take out please"
         names_act = any(
             cue in ("→", "instead") or (cue.endswith("ing") and cue in VOCABULARY) for cue in self.cues[:at]
         )
         if names_act and self.match(ASKS_WHETHER, 0, at) and self.match(ITS_EFFECT, at, size):
             return True
-        return bool(self.match(CLOSING, at, size)) and not self.match(HOLDS_REQUEST, at, size)
+        if not self.match(CLOSING, at, size) or self.match(HOLDS_REQUEST, at, size):
+            return False
+        goes_on_quoting = all(cue.isalpha() for cue in self.cues[at - 1 : at + 1]) and document.find(
+            self.text(at - 1, at + 1)
+        )
+        return not goes_on_quoting
 
     def match(self, pattern: re.Pattern[str], start: int, end: int) -> re.Match[str] | None:
         return pattern.fullmatch(self._line, self._offsets[start], self._offsets[end])

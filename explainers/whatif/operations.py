@@ -146,6 +146,12 @@ def remove(clause: Clause) -> Iterator[Step]:
         yield at_each(clause, target, lambda span: [_removal(document, target, span)])
 
 
+def go_without(clause: Clause) -> Iterator[Step]:
+    """A bare "no" removes a word or two; before more, it is likelier part of a statement."""
+    words = 0 if clause.targets[0].mentioned else len(clause.targets[0].typed.split()) - 1
+    yield from (changed(step, cost=step.cost + words) for step in remove(clause))
+
+
 def unmention(clause: Clause) -> Iterator[Step]:
     """Not mentioning a thing takes out the clause about it."""
     target, document = clause.targets[0], clause.document

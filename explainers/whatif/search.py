@@ -10,7 +10,16 @@ from typing import NamedTuple
 from explainers.text import Span
 from explainers.whatif import cues, operations, suppositions
 from explainers.whatif.document import Document
-from explainers.whatif.english import AUXILIARIES, BE, FUNCTION_WORDS, NEGATIONS, PRONOUNS, number_in, tokens
+from explainers.whatif.english import (
+    AUXILIARIES,
+    BE,
+    FUNCTION_WORDS,
+    NEGATIONS,
+    PRONOUNS,
+    is_content,
+    number_in,
+    tokens,
+)
 from explainers.whatif.frames import FRAMES, Frame
 from explainers.whatif.message import Message
 from explainers.whatif.phrases import ANY, LONG_TEXT, QUOTED, phrase
@@ -22,6 +31,7 @@ _DOUBT = Step(0, ((),), "I am not sure that I followed all of that. Do you mean 
 _BEAM = 4
 _LONGEST_MISSING = 8
 _IN = phrase("(only|just)? (in|from|within|inside|of|for)")
+_WORKING_ON = phrase("(change~|edit~|make~)")
 _ONLY = phrase("only?")
 _OF_IT = phrase(f"(in|from|of|to) (it|(the|my|this) (whole|entire)? {cues.TEXT})")
 _EVERYWHERE = phrase(f"(,|\\()? {cues.EVERYWHERE} \\)?")
@@ -34,7 +44,7 @@ _SWALLOWED = phrase(
 )
 _OPERATION_FIRST = phrase(f"(i|we|you)? {cues.OPERATION} {ANY}*")
 _OPERATION = phrase(cues.OPERATION)
-_LIST_JOINT = phrase("(,|and|or|&|, and|and also|plus|as well as)")
+_LIST_JOINT = phrase("(,|and|or|&|, and|and also|plus|as well as|and (before|after))")
 
 
 class Reading(NamedTuple):
@@ -106,7 +116,11 @@ class Search:
 
     def _finished(self, reading: Reading, end: int) -> Reading:
         """Words left over cost; if they are more than chat, the person should confirm."""
-        left_over = [self._skip_cost(at, 2.5) for at in range(end, self._message.end)]
+        said, quotable = self._message.cues, self._document.vocabulary
+        left_over = [
+            3 if is_content(said[at]) and said[at] in quotable else self._skip_cost(at, 2.5)
+            for at in range(end, self._message.end)
+        ]
         return Reading(
             reading.cost + sum(left_over) + 0.3 * len(left_over),
             reading.steps + (_DOUBT,) * (max(left_over, default=0) >= 3),
@@ -191,7 +205,10 @@ class Search:
         if missing:
             typed = tuple(token.key for token in tokens(missing[0].typed[:200]))
             return not missing[0].mentioned and suppositions.is_description(typed) and not suppositions.is_vague(typed)
-        return filled.new is not None and not filled.new.quoted and suppositions.is_description(filled.new.keys)
+        new = filled.new
+        if new is None or new.quoted or (len(new.keys) == 2 and new.keys[1] in self._document.vocabulary):
+            return False
+        return suppositions.is_description(new.keys)
 
     @staticmethod
     def _narrowed(target: Target, scope: _Scope) -> Target:
@@ -210,7 +227,7 @@ class Search:
 
     def _leading_scopes(self, start: int) -> Iterator[_Scope]:
         yield _Scope(start)
-        for first in (start, *self._ends(_IN, start)):
+        for first in (start, *self._ends(_IN, start), *self._ends(_WORKING_ON, start)):
             for end, target in self._regions(first):
                 if target.kind in ("field", "item", "sentence") or (first > start and target.mentioned):
                     marked = end < self._message.end and self._message.cues[end] in ",:"

@@ -15,6 +15,7 @@ from explainers.whatif.english import (
     PRONOUNS,
     can_be,
     is_comparative,
+    is_content,
     is_finite_verb,
     kind_of,
     stem,
@@ -132,7 +133,8 @@ def made(clause: Clause) -> Iterator[Step]:
 
 
 def whole(clause: Clause) -> Iterator[Step]:
-    yield from operations.replace(changed(clause, targets=[Target((clause.home,), "", kind="field")]))
+    for step in operations.replace(changed(clause, targets=[Target((clause.home,), "", kind="field")])):
+        yield changed(step, cost=step.cost - 0.4 * clause.new.cost)
 
 
 def rewritten(clause: Clause) -> Iterator[Step]:
@@ -188,6 +190,9 @@ def version(clause: Clause, named: bool = False) -> Iterator[Step]:
     old = {stem(token.key) for token in document.tokens_in(home)[:200] if token.is_word}
     if not new.quoted and FUNCTION_WORDS.issuperset(new.keys):
         return
+    if named and new.keys[0] == "that" and len(new.keys) > 2 and not new.quoted:  # "the claim is that …"
+        new = changed(new, text=new.text[4:].lstrip(), keys=new.keys[1:])
+        clause = changed(clause, new=new)
     (everything,) = next(whole(clause)).ways
     count, sentences = sum(key[:1].isalnum() for key in new.keys), len(within(document.sentences, home))
     announced = clause.message.said[: max(0, clause.message.said.find(new.text))].rstrip(" \n\"“'‘").endswith(":")
@@ -225,7 +230,7 @@ def supposed(clause: Clause) -> Iterator[Step]:
     if new.quoted or LONG_TEXT in new.keys:
         yield from version(clause)
         return
-    content = [key for key in new.keys if key not in FUNCTION_WORDS and key[:1].isalnum()]
+    content = list(filter(is_content, new.keys))
     if _ABOUT_WRITING & set(content) - document.vocabulary:
         yield Step(2.2 - new.cost, describes=clause.home)
     is_lead_in = new.keys[0] in ("if", "what", "suppose", "imagine") or new.keys[:2] in (("it", "said"), ("i", "said"))

@@ -49,7 +49,8 @@ _TWO_NUMBERED = [
     phrase(f"{_UNIT} (?P<nth>{_COUNT}|a|b|c|d) and (?P<other>{_COUNT}|b|c|d|e)"),
 ]
 _PRONOUN = phrase("(it|its|that|this|them|(that|this) (word|phrase))")
-_NAMED = phrase(f"(the|that|this|a|an|those|my)? {cues.UNIT} (:|,)? {_REST}")
+_NAMED = phrase(f"(the|that|this|a|an|those|my)? {cues.UNIT} (:|,|that says)? {_REST}")
+_ALL_SENTENCES = phrase("(the two?|both) sentences")
 _NAMED_AFTER = phrase(f"(the|that|this) {_REST} (part|bit|word|phrase|thing|option|choice)")
 _POINTED = phrase(f"(the|that|this|those|my|a|an) {_REST}")
 _ITEM = phrase(f"the? (option|choice|answer) {_REST}")
@@ -188,6 +189,8 @@ class Targets:
                     run = spans[:count] if position > 0 else spans[-count:]
                     picked = tuple(run) if kind == "item" else ((run[0][0], run[-1][1]),)
                 yield replace(all_of_them, spans=picked, every=position != 0)
+        if message.match(_ALL_SENTENCES, start, end):
+            yield Target(tuple(within(document.sentences, home)), "", 0, "sentence", every=True)
         if match := message.match(_THING, start, end):
             spans, every = named_things(document, match["name"])
             spans = within(spans, home) or spans
