@@ -30,9 +30,7 @@ export function composer(session) {
     if (text && !intent) write([box.value, text].filter(Boolean).join("\n"));
   });
   session.addEventListener("change", () => {
-    box.placeholder = session.history.current
-      ? "Ask why, or what if…"
-      : "Paste a text, or ask a question";
+    box.placeholder = session.history.current ? "Ask why, or what if…" : "Paste a text, or ask a question";
   });
   return { element: h("div", { class: "foot" }, form), box };
 }

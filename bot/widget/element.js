@@ -9,7 +9,7 @@ import { log } from "./log.js";
 import { Session } from "./session.js";
 import { stored } from "./storage.js";
 
-const STYLES = ["theme", "layout", "replies"];
+const STYLES = ["theme", "editor", "layout", "replies", "verdict"];
 const QUESTIONS = { why: "Why?", how_to_change: "How do I change it?" };
 
 class Chat {

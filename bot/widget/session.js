@@ -138,8 +138,12 @@ export class Session extends EventTarget {
       return await json(`api/conversations/${credentials.id}${path}`, { ...options, token: credentials.token });
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 404)) throw error;
-      if (credentials === this.#credentials) this.#forget();
-      throw new Refusal(404, "That conversation is no longer on the server, so this is a new one.");
+      const gone = "That conversation is no longer on the server, so this is a new one.";
+      if (credentials === this.#credentials) {
+        this.problem = gone;
+        this.#forget();
+      }
+      throw new Refusal(404, gone);
     }
   }
 
@@ -225,7 +229,7 @@ export class Session extends EventTarget {
     const [turn, credentials] = [this.turns.find((turn) => !isFinished(turn)), this.#credentials];
     if (!turn || !credentials || this.#isFollowing) return;
     this.#isFollowing = true;
-    await this.#reporting(() => this.connection.insist(() => this.#follow(credentials, turn.id)));
+    await this.connection.insist(() => this.#follow(credentials, turn.id));
     this.live = null;
     this.#isFollowing = false;
     this.#changed();
@@ -236,11 +240,13 @@ export class Session extends EventTarget {
     const isOver = () =>
       credentials !== this.#credentials || this.turns.some((turn) => turn.id === id && isFinished(turn));
     if (isOver()) return;
-    await follow(`api/conversations/${credentials.id}/turns/${id}/events`, credentials.token, (line) => {
+    const events = follow(`api/conversations/${credentials.id}/turns/${id}/events`, credentials.token, (line) => {
       if (line.turn) return this.#take(credentials, [line.turn]);
       this.live = line;
       this.#tell("change");
-    }).catch(async () => this.#take(credentials, [await this.#call(credentials, `/turns/${id}`)]));
+    });
+    // Asking for the turn itself finds out whether the conversation has gone.
+    await events.catch(() => this.#call(credentials, `/turns/${id}`)).catch(() => {});
     if (!isOver()) throw new Error("The stream was cut.");
   }
 }

@@ -102,10 +102,13 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"(new|another|different|alternative|this) ({TEXT}|one|wording) instead? : <N>": 0,
         f"{BE}? (this|the following) instead? : <N>": 0.5,
     },
-    suppositions.rewritten: {f"({REPLACE}|write~|put~|phrase~|word~) {IT}? ({TO}|like this|like so) {_N}": 0},
+    suppositions.rewritten: {
+        f"({REPLACE}|write~|put~|phrase~|word~) {IT} ({TO}|like this|like so) {_N}": 0,
+        f"(change~ to|replace~ with|rewrite~ as) {_N}": 0.5,
+    },
     suppositions.pointed_at: {f"{ANY}? <T>": 6},
     suppositions.made: {"make~ <T> <N>": 0.7},
-    suppositions.whole: {f"((just|only|simply) {SAY}|({SAY}|{BE}) (just|only|simply)) {_N}": 0.8},
+    suppositions.nothing_but: {f"((just|only|simply) {SAY}|({SAY}|{BE}) (just|only|simply)) {_N}": 0.8},
     do.unmention: {f"{UNMENTION} <T>": 0},
     suppositions.supposed: {"<N>": 0.6},
     do.remove: {

@@ -133,8 +133,12 @@ def made(clause: Clause) -> Iterator[Step]:
 
 
 def whole(clause: Clause) -> Iterator[Step]:
-    for step in operations.replace(changed(clause, targets=[Target((clause.home,), "", kind="field")])):
-        yield changed(step, cost=step.cost - 0.4 * clause.new.cost)
+    yield from operations.replace(changed(clause, targets=[Target((clause.home,), "", kind="field")]))
+
+
+def nothing_but(clause: Clause) -> Iterator[Step]:
+    """After "it only said", a whole text is expected, so its length counts for less."""
+    yield from (changed(step, cost=step.cost - 0.4 * clause.new.cost) for step in whole(clause))
 
 
 def rewritten(clause: Clause) -> Iterator[Step]:

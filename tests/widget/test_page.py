@@ -116,6 +116,18 @@ def test_votes_transcript_and_deletion(visit, server):
     expect(person.say("A lovely film.").locator(".label")).to_have_text("positive")
 
 
+def test_a_conversation_erased_elsewhere_starts_afresh_and_keeps_the_message(visit, server):
+    person = visit(server.url)
+    person.say(REVIEW)
+    saved = person.page.evaluate("JSON.parse(Object.values(localStorage)[0])")
+    server.request("DELETE", f"/api/conversations/{saved['id']}", headers={"Authorization": f"Bearer {saved['token']}"})
+    person.type("A lovely film.")
+    expect(person.page.get_by_role("alert")).to_contain_text("no longer on the server")
+    expect(person.box).to_have_value("A lovely film.")
+    expect(person.exchanges).to_have_count(0)
+    expect(person.say("A lovely film.").locator(".label")).to_have_text("positive")
+
+
 def test_a_form_for_several_fields_on_a_phone(visit, server):
     person = visit(server.url, width=360, has_touch=True)
     person.page.get_by_label("Task").select_option("nli")
