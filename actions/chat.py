@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from actions.memory import Memory, Request, Version
 from actions.replies import Block, Button, Reply, Text
 from actions.turn import Saved, Turn
-from explainers.errors import BadInput
+from explainers.errors import BadInput, Unsupported
 from explainers.results import Answer, Input, Prediction
 from explainers.tasks import Task
 
@@ -84,7 +84,7 @@ class Chat:
                 self.memory.start(subject.number)
             return subject
         if self.memory.current is None:
-            raise BadInput("Send me a text first.")
+            raise Unsupported("Send me a text first.")
         return await self.version(self.memory.current)
 
     async def variant(self) -> Subject | None:

@@ -40,19 +40,28 @@ class Search(BaseModel):
     shown: list[int] = []
 
 
+class Asked(BaseModel):
+    """A question that the bot has just put. It can be answered in words as well as by a button."""
+
+    yes: Button | None = None
+    options: dict[str, Button] = {}  # by what a person would call them
+    unfinished: str = ""  # a what-if that the next message may complete
+
+
 class Memory(BaseModel):
     # Saved things go by small numbers, so that buttons are the same when a conversation is replayed.
     shelf: dict[int, str] = {}
     tried: list[int] = []  # every version of this input, the original first
     kept: list[int] = []  # those that were made current, the current one last
     variant: int | None = None  # an edit that was shown and not kept
+    previous: int | None = None  # the input before this one, for a message that was taken as a text by mistake
     search: Search | None = None
     fixed: list[str] = []  # words that edits must leave alone
     draft: int | None = None  # the fields collected so far; None when the form is not running
     agenda: list[Request] = []  # the rest of this turn
     waiting: list[Request] = []  # questions that came before their input
     last_intent: str = ""
-    offer: Button | None = None  # what "yes" would mean
+    asked: Asked = Asked()
     examples_shown: int = 0
 
     @property
@@ -62,7 +71,7 @@ class Memory(BaseModel):
     def shelve(self, id: str) -> int:
         number = max(self.shelf, default=0) + 1
         del self.tried[1:-REMEMBERED], self.kept[1:-REMEMBERED]
-        needed = {*self.tried, *self.kept, self.draft}
+        needed = {*self.tried, *self.kept, self.draft, self.previous}
         if self.search:
             needed |= {self.search.base, *self.search.shown}
         self.shelf = {n: saved for n, saved in self.shelf.items() if n in needed or n > number - REMEMBERED}
@@ -71,6 +80,7 @@ class Memory(BaseModel):
 
     def start(self, original: int | None) -> None:
         """Forget the input at hand, and begin with another or with none."""
+        self.previous = self.current if original else None
         self.tried = [] if original is None else [original]
         self.kept = self.tried.copy()
         self.variant = self.search = self.draft = None

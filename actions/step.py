@@ -8,9 +8,10 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import ActiveLoop, FollowupAction, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from actions import buttons
+from actions import buttons, mentions
 from actions.chat import Chat
-from actions.memory import Memory, Request
+from actions.memory import Asked, Memory, Request
+from actions.replies import Button
 from actions.turn import FindTurn, Turn
 from explainers.errors import NotAllowed, Unsupported
 
@@ -65,7 +66,10 @@ class Step(Action):
         if request.intent == "new_input" and memory.agenda and self._name not in ("action_new_input", _VALIDATE):
             memory.agenda.insert(0, request)  # "why is this negative: …": the input is taken before the question
             return
-        offer = memory.offer
+        if chat.opens_turn and self._name != _VALIDATE and (picked := _option_picked(chat)):
+            memory.agenda, memory.asked = [await _clicked(chat, picked.intent, picked.entities)], Asked()
+            return
+        asked = memory.asked
         try:
             await self._handler(chat)
         except (NotAllowed, Unsupported) as refusal:  # a proper answer, not a failure
@@ -73,8 +77,8 @@ class Step(Action):
         except Exception as error:
             memory.agenda = []
             await chat.turn.fail(error)
-        if self._name not in (_VALIDATE, _ASK) and memory.offer is offer:
-            memory.offer = None
+        if self._name not in (_VALIDATE, _ASK) and memory.asked is asked:
+            memory.asked = Asked()
 
     def _events(self, chat: Chat, tracker: Tracker) -> list[Event]:
         memory, collecting = chat.memory, chat.memory.draft is not None
@@ -109,6 +113,19 @@ async def _requests(chat: Chat, message: dict[str, Any]) -> list[Request]:
             )
             for part in parts
         ]
-    details = {entity["entity"]: str(entity["value"]) for entity in message.get("entities") or []}
-    held = await chat.fetch(details.pop("held"), Request) if "held" in details else Request(intent="")
-    return [Request(intent=message["intent"]["name"], said=held.said, details=details)]
+    entities = {entity["entity"]: str(entity["value"]) for entity in message.get("entities") or []}
+    return [await _clicked(chat, message["intent"]["name"], entities)]
+
+
+async def _clicked(chat: Chat, intent: str, entities: dict[str, str]) -> Request:
+    said = (await chat.fetch(entities["held"], Request)).said if "held" in entities else ""
+    return Request(intent=intent, said=said, details=entities)
+
+
+def _option_picked(chat: Chat) -> Button | None:
+    """As in "the second one", "both" or "it's a text", straight after the bot has asked which."""
+    options = chat.memory.asked.options
+    if not options or not chat.ranking or len(chat.said.split()) > 4:
+        return None
+    picked = mentions.by_position(chat.said, list(options)) or mentions.mentions(chat.said, options)
+    return options[picked[0].name] if len(picked) == 1 and not picked[0].rejected else None

@@ -7,7 +7,7 @@ from actions import buttons, mentions, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
 from actions.handlers import foils, what_if
-from actions.memory import Search
+from actions.memory import Asked, Search
 from actions.phrasing import named, quoted
 from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import Cancelled, Unsupported
@@ -222,7 +222,7 @@ async def _review(chat: Chat, base: Subject, variant: Subject, change: Change) -
             text += " Shall I look for a convincing edit?"
             offer = button("how_to_change", "Find a convincing edit", version=base.number, kind="convincing")
         block = Text(text=text, tone="warning")
-    chat.memory.offer = offer
+    chat.memory.asked = Asked(yes=offer)
     await chat.say(block, buttons=_after_edit(chat, base, variant, offer))
 
 

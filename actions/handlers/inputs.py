@@ -4,7 +4,7 @@ from actions import buttons, fields, mentions, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
 from actions.handlers import what_if
-from actions.memory import Fields, Request
+from actions.memory import Asked, Fields, Request
 from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import BadInput, unknown
 from explainers.results import Input
@@ -168,6 +168,7 @@ async def switch_task(chat: Chat) -> None:
         others = [button("switch_task", other, task=other) for other in tasks if other != chat.turn.task]
         lines = [f"{other}: {task.description}" if task.description else other for other, task in tasks.items()]
         lead = f"We are on {chat.turn.task}" + (". Which task would you like?" if others else ", the only task here.")
+        memory.asked = Asked(options={other.label: other for other in others})
         await chat.say(lead, *(["\n".join(lines)] if others else []), buttons=others)
         return
     if name not in tasks:

@@ -5,7 +5,7 @@ from actions.buttons import button
 from actions.chat import Chat
 from actions.handlers import what_if
 from actions.handlers.inputs import invitation
-from actions.memory import Request
+from actions.memory import Asked, Request
 from explainers.tasks import Question
 
 _WAYS_TO_ASK: dict[Question, str] = {
@@ -61,7 +61,7 @@ async def goodbye(chat: Chat) -> None:
 
 
 async def affirm(chat: Chat) -> None:
-    if offer := chat.memory.offer:
+    if offer := chat.memory.asked.yes:
         chat.memory.agenda.insert(0, Request(intent=offer.intent, details=offer.entities))
     elif chat.memory.draft is None:
         await chat.say("What next?" if chat.memory.current else invitation(chat), buttons=buttons.next_steps(chat))
@@ -86,6 +86,8 @@ async def clarify(chat: Chat) -> None:
     askable = [i for i in chat.ranking if i in buttons.LABELS and buttons.allowed(chat, i)]
     likely = [i for i in askable[:2] if chat.ranking[i] >= chat.ranking[askable[0]] / 3]
     questions = [button(i, "Try it as a change" if i == "what_if" else None, held=held) for i in likely]
+    names = {"text": as_text, "input": as_text} | ({"question": questions[0]} if questions else {})
+    chat.memory.asked = Asked(options=names)
     await chat.say(
         "I'm not sure what you mean. Is that a text for the model, or a question for me?",
         buttons=[as_text, *(questions or [button("help")])],

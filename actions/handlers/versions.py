@@ -13,15 +13,18 @@ _COMPARED = 8
 
 async def keep(chat: Chat) -> None:
     version = await chat.variant() or await chat.base()
-    if version.number == chat.memory.current and version.parent is None:
-        raise Unsupported("There is no edit to keep yet.")
+    if version.number == chat.memory.current:
+        raise Unsupported("There is no new edit to keep.")
     chat.memory.keep(version.number)
     await _now_on(chat, version, "Kept. From here on I work with this version:", undoable=True)
 
 
 async def undo(chat: Chat) -> None:
     memory = chat.memory
-    if memory.variant is None:
+    if memory.variant is None and len(memory.kept) == 1 and memory.previous:
+        memory.start(memory.previous)
+        memory.previous = None
+    elif memory.variant is None and memory.kept:
         if len(memory.kept) < 2:
             raise Unsupported("There is nothing to undo: this is the original.")
         memory.kept.pop()
@@ -62,6 +65,7 @@ async def _now_on(chat: Chat, version: Subject, lead: str, undoable: bool = Fals
 
 async def compare(chat: Chat) -> None:
     memory = chat.memory
+    await chat.base()  # which asks for a text if there is none
     if len(memory.tried) < 2:
         raise Unsupported("There is only one version so far. Ask “what if …” or “how do I change it?” to get another.")
     original = await chat.version(memory.tried[0])

@@ -6,7 +6,7 @@ import re
 from actions import buttons, mentions, phrasing
 from actions.buttons import as_text, button
 from actions.chat import Chat, Subject
-from actions.memory import Fields
+from actions.memory import Asked, Fields
 from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import Unsupported
 from explainers.results import Input
@@ -44,7 +44,8 @@ async def after_all(chat: Chat) -> bool:
 
     Language understanding does not see the input, so it cannot tell "phone to laptop" from a very short review.
     """
-    possible = chat.opens_turn and not chat.memory.agenda and chat.ranking.get("what_if", 0) >= _POSSIBLE
+    expected = chat.ranking.get("what_if", 0) >= _POSSIBLE or (chat.ranking and chat.memory.asked.unfinished)
+    possible = chat.opens_turn and not chat.memory.agenda and expected
     if not possible or not chat.memory.current or not buttons.allowed(chat, "what_if"):
         return False
     if len(chat.said) > _SHORT or len(sentences(chat.said)) > 1:
@@ -63,7 +64,10 @@ def _whole(input: Input) -> str:
 def _understood(chat: Chat, base: Subject, variant: Subject | None) -> tuple[Subject, Changed | Unclear | Described]:
     """Changes apply to the current version, unless they say "also" or only make sense for the edit just shown."""
     meant = interpret(chat.task, base.input, chat.said, variant.input if variant else None)
-    stacks = _BUILDS_ON_LAST.search(mentions.without_quotes(chat.said))
+    if isinstance(meant, Unclear) and (start := chat.memory.asked.unfinished) and len(chat.said.split()) <= 6:
+        completed = interpret(chat.task, base.input, f"{start.rstrip('?. ')} {chat.said}")
+        meant = completed if isinstance(completed, Changed) else meant
+    stacks = _BUILDS_ON_LAST.search(mentions.without_quotes(chat.said[:500]))
     if variant and (stacks or isinstance(meant, Unclear)):
         on_variant = interpret(chat.task, variant.input, chat.said)
         if isinstance(on_variant, Changed) or (stacks and isinstance(on_variant, Described)):
@@ -79,6 +83,7 @@ async def _follow(chat: Chat, base: Subject, meant: Changed | Unclear | Describe
             button("what_if", option.label, version=base.number, option=await chat.shelve(Fields(input=option.input)))
             for option in meant.options
         ]
+        chat.memory.asked = Asked(options={option.label: option for option in options}, unfinished=chat.said[:500])
         await chat.say(meant.question, buttons=options or [await as_text(chat), *buttons.next_steps(chat)[:2]])
     else:
         await _rewrite(chat, base, meant)

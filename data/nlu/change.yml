@@ -129,6 +129,12 @@ nlu:
       - swing it the other way
       - I'd like counterfactual reasoning rather than highlights
       - explain it with a counterfactual
+      - make it say the kitchen
+      - make it answer by bus
+      - get it to pick the second option
+      - make it choose his sister
+      - how do I get it to say a hammer
+      - make the model pick B
 
   - intent: how_to_change
     metadata: {kind: smallest}
@@ -384,3 +390,7 @@ nlu:
       - summarise the changes we made
       - show me the diff
       - original vs edited
+      - what did you change
+      - what was changed
+      - which words did you edit
+      - what's different now

@@ -402,6 +402,33 @@ nlu:
       - why did it prefer this class to that one
       - why is it C, not D
       - why would it not be refuted
+      - why not a hammer
+      - why not the kitchen
+      - why not at school
+      - why not to buy some bread
+      - why not his sister
+      - why not Paris
+      - why not blue
+      - why not 42
+      - and why not the dog?
+      - why not in the morning
+      - why a cup instead of a plate
+      - why the park rather than the library
+      - why refund and not shipping
+      - how come not the boat
+      - why isn't it the cat
+      - why wasn't it at home
+      - why didn't it pick the red one
+      - why couldn't it be a river
+      - I disagree
+      - I don't agree with that answer
+      - that's wrong
+      - that can't be right
+      - no, it's positive
+      - no, this is clearly sports
+      - wrong, it should be neutral
+      - the model got this one wrong
+      - I think it should be supported
 
   - intent: why_not
     metadata: {kind: rules_out}

@@ -93,6 +93,16 @@ def test_an_ambiguous_what_if_is_settled_by_a_button(chat):
     assert edited(click(chat, asked, "Both")) == REVIEW.replace("was", "is")
 
 
+def test_a_question_of_the_bot_can_be_answered_in_words(chat):
+    chat.say("what if I replace was with is")
+    assert edited(chat.say("the second one")) == REVIEW.replace("was wooden", "is wooden")
+    assert "edit" not in chat.say("what if I insert very")
+    assert edited(chat.say("before dull")) == REVIEW.replace("dull", "very dull")
+    chat.say("cool?")
+    assert chat.say("it's a text")["input"] == {"text": "cool?"}
+    assert chat.say("undo")["input"] == {"text": REVIEW}
+
+
 def test_an_edit_in_place_and_a_restored_version(chat):
     turn = chat.send(intent="what_if", input={"text": "A superb film."})
     assert (turn["input"]["text"], edited(turn)) == (REVIEW, "A superb film.")

@@ -110,5 +110,5 @@ def test_memory_stays_small_and_keeps_the_original():
     memory.start(original := memory.shelve("original"))
     for number in range(10 * REMEMBERED):
         memory.keep(memory.shelve(str(number)))
-    assert len(memory.shelf) <= REMEMBERED + 2 and memory.shelf[original] == "original"
+    assert len(memory.shelf) <= REMEMBERED + 3 and memory.shelf[original] == "original"
     assert {*memory.tried, *memory.kept} <= set(memory.shelf)

@@ -31,10 +31,14 @@ _ORDERS_AN_EDIT = re.compile(rf"{_LEAD_IN}(?:{_EDIT}|(?:how|what) about|without|
 _PAIRS_WORDS = re.compile(
     rf"{_LEAD_IN}(?:replac|chang|swap|switch|substitut|exchang|turn)\w* (?!it |this |that ).+ (?:with|to|into|for|by) "
     rf"|{_LEAD_IN}(?:add|insert|put)\w* .+ (?:before|after|between|in front of|the end|the start)\b"
-    r"|(?:\S+ ){0,5}(?:instead of|rather than|in place of|⇒|=) |(?:\S+ ){1,5}instead(?:$|:)"
+    r"|(?!why|how come)(?:\S+ ){0,5}(?:instead of|rather than|in place of|⇒|=) |(?:\S+ ){1,5}instead(?:$|:)"
     r"|\S+ (?:should (?:be|become|read|say)|becomes) \S+$"
     r"|.*\b(?:(?:replaced|swapped|changed|switched) (?:with|by|for|to)"
     r"|(?:replacing|swapping|changing) .+ (?:with|for|to)) "
+)
+_CONTRASTS = re.compile(
+    rf"{_LEAD_IN}(?:why|how come) (?:not(?: \S+){{1,5}}"
+    rf"|(?:\S+ ){{1,7}}(?:rather than|instead of|(?:and|but) not)(?: \S+){{1,4}})$"
 )
 _PROTECTS = re.compile(r"\b(?:don't|do not|never|keep\w*|leav\w+|stays?|lock|preserve|hands off|without \w+ing)\b")
 
@@ -48,6 +52,7 @@ def forms(message: Plain) -> list[bool]:
         message.points or _JARGON.search(text),
         _TECHNICAL.search(text) or message.points,
         _STATEMENT.match(text),
+        _CONTRASTS.match(text),
         quotes and protects,
         quotes and not protects,
     ]
