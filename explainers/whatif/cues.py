@@ -18,7 +18,7 @@ CALL = (
     "((call~|describe~|rate~|give~|make~) (it|this|them|him|her|that) as?|described as|called|(be~|ask~|talk~) about)"
 )
 INSTEAD_OF = (
-    "((instead of?|insteadof|in stead of|rather (than|then)|in (the? place|lieu) of|as opposed to"
+    "((instead of|insteadof|in stead of|rather (than|then)|in (the? place|lieu) of|as opposed to"
     "|to replace|replacing) (just|only|plain)?)"
 )
 IN_ITS_PLACE = "(instead|there|in (its|their) place|in there)"
@@ -46,7 +46,8 @@ GONE = (
 )
 ADD = (
     "((add~|insert~|append~|include~|put~ in|stick~|throw~|tack~|slip~|place~|attach~|pop~|slap~|squeeze~"
-    "|drop~ in|toss~ in|chuck~|inject~|slot~|plus|\\+|also (say~|mention~|write~|have~)) (in|on)?)"
+    "|drop~ in|toss~ in|chuck~|inject~|slot~|plus|\\+|also (say~|mention~|write~|have~)) in?"
+    "|(tack~|stick~|slap~|throw~) on)"
 )
 BEFORE = "((right|just|directly|immediately)? (before|in front of|infront of|ahead of|preceding|prior to|b4))"
 AFTER = "((right|just|directly|immediately)? (after|behind|following))"

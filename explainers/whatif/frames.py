@@ -41,13 +41,20 @@ class Frame(NamedTuple):
     operation: Operation
     cost: float
 
+    @property
+    def opening_slot(self) -> str | None:
+        """The slot that the clause can start with, if it needs no cue first."""
+        first = self.parts[0]
+        slot = self.parts[1] if not isinstance(first, str) and first.fullmatch("") else first
+        return slot if isinstance(slot, str) else None
+
 
 _AS = (
     "(, say ,|(something|a word) like|the (word~|phrase|sentence|line|text|following)|this (sentence|line)?"
     "|(a|another|one more|this) (new|final|last|second)? (sentence|line|word) (saying|that says|like|:))? :?"
 )
 _N = f"{_AS} <N>"
-_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it|its|theyre|im)"
+_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it|its|theyre|im|(what|how) about)"
 _WRITE = f"((what if|how about|lets|suppose)? (i|we|it|you|they|he|she)? (had|would|just)? ({_HAVE}|{ADD}))"
 _AND = "(,? (and|then|and then|but)|,|;)"
 _MOVE = "(move~|shift~|bring~)"
@@ -90,7 +97,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     },
     do.replace_in_context: {
         f"(so that? it|to)? {_HAVE} in? {_N} ,? {INSTEAD_OF} ({SAY}|{CALL}|being)? <T>": 0,
-        f"{_N} ,? {BE}? (used|there|written)? {INSTEAD_OF} <T>": 0.4,
+        f"{_N} ,? ({BE} (used|there|written)?)? {INSTEAD_OF} <T>": 0.4,
         f"{_HAVE}? {_N} (,? and? not|over|vs .?) <T>": 1.6,
     },
     suppositions.becomes: {

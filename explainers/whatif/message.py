@@ -63,9 +63,7 @@ class Message:
             return True
         if not self.match(CLOSING, at, size) or self.match(HOLDS_REQUEST, at, size):
             return False
-        goes_on_quoting = all(cue.isalpha() for cue in self.cues[at - 1 : at + 1]) and document.find(
-            self.text(at - 1, at + 1)
-        )
+        goes_on_quoting = self.cues[at] in ("how", "what", "will", "would") and document.find(self.text(at - 1, at + 1))
         return not goes_on_quoting
 
     def match(self, pattern: re.Pattern[str], start: int, end: int) -> re.Match[str] | None:

@@ -11,9 +11,9 @@ from explainers.whatif.english import (
     FUNCTION_WORDS,
     LINKING,
     PRONOUNS,
+    Token,
     can_be,
     fold,
-    is_finite_verb,
     is_known,
     kind_of,
     stem,
@@ -74,13 +74,7 @@ def _without_context(document: Document, span: Span, new: New) -> New:
     for count, word in enumerate(words[:-1], 1):
         repeats = [stem(words[at].key) == stem(document.key(before - count + at)) for at in range(count)]
         ends_subject = word.key in LINKING | {"as", "called"} and count > 1 and not has_verb
-        ends_subject |= (
-            count == 1
-            and is_finite_verb(word.key)
-            and not can_be(document.key(before), "VERB")
-            and not can_be(words[1].key, "NOUN")
-            and can_be(words[1].key, "ADJ")
-        )
+        ends_subject &= words[count - 2].key not in AUXILIARIES
         if all(repeats) or ends_subject or (repeats[-1] and word.key not in FUNCTION_WORDS):
             first = count
     for count in range(1, len(words) - first):
@@ -106,13 +100,19 @@ def replacement(clause: Clause, target: Target, span: Span) -> Edit:
     if len(text) > 1 and text[-1] in ".,?" and text[-2].isalnum() and old[-1:].isalnum() and "." not in text[:-1]:
         # A mark inside the closing quote is the message's own, unless the input could use one there.
         text = text[:-1] if text[-1] != "," and document.text[end : end + 1].strip("\n") else text
-    if not new.quoted and len(inside) > 1 and inside[0].key in DETERMINERS and _is_bare(new, document, inside[-1].end):
-        start = inside[1].start  # "the waiter" → "waitress" keeps its "the"
-    elif not new.quoted and len(new.keys) > 1 and new.keys[0] in ("a", "an", "the"):
+    if _keeps_determiner(inside, new, document.key(document.index_at(end))):
+        start = inside[1].start
+    elif (
+        not new.quoted
+        and len(new.keys) > 1
+        and new.keys[0] in ("a", "an", "the")
+        and new.keys[1] not in ("bit", "little")
+    ):
         before = document.index_at(start) - 1
         while can_be(document.key(before), "ADJ"):
             before -= 1
-        if inside and inside[0].key not in DETERMINERS and document.key(before) in DETERMINERS:
+        has_own = document.key(before) in DETERMINERS or new.keys[1] in PRONOUNS
+        if inside and inside[0].key not in DETERMINERS and has_own:
             text = text.split(maxsplit=1)[1]
     old = document.text[start:end]
     if target.kind == "thing" or kind_of(fold(old)) == "rating":
@@ -122,11 +122,16 @@ def replacement(clause: Clause, target: Target, span: Span) -> Edit:
     return Edit(start, end, text)
 
 
-def _is_bare(new: New, document: Document, end: int) -> bool:
-    first = new.keys[0]
-    modifies = can_be(document.key(document.index_at(end)), "NOUN") and can_be(first, "ADJ")
-    is_common = new.text[0].islower() and first not in FUNCTION_WORDS | _QUANTIFIERS and not kind_of(first)
-    return is_common and (modifies or can_be(new.keys[-1], "NOUN")) and not first.endswith(("one", "body", "thing"))
+def _keeps_determiner(old: list[Token], new: New, following: str) -> bool:
+    """Changing "the waiter" to "waitress" leaves the "the"."""
+    if new.quoted or len(new.keys) > 2 or not 1 < len(old) < 4 or old[0].key not in DETERMINERS:
+        return False
+    if not new.text[0].islower() or any(key in FUNCTION_WORDS | _QUANTIFIERS or kind_of(key) for key in new.keys):
+        return False
+    if can_be(following, "NOUN") and can_be(old[-1].key, "ADJ") and can_be(new.keys[-1], "ADJ"):
+        return True
+    is_mass = new.keys[-1].endswith(("one", "body", "thing")) or (old[0].key in ("a", "an") and new.keys[-1][-1] == "s")
+    return can_be(old[-1].key, "NOUN") and can_be(new.keys[-1], "NOUN") and old[1].key != "bit" and not is_mass
 
 
 def _figure_in(old: str, start: int, new: str) -> Span | None:

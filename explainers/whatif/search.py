@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from explainers.text import Span
@@ -17,8 +17,10 @@ from explainers.whatif.english import (
     NEGATIONS,
     PRONOUNS,
     is_content,
+    is_finite_verb,
     number_in,
     tokens,
+    word_set,
 )
 from explainers.whatif.frames import FRAMES, Frame
 from explainers.whatif.message import Message
@@ -28,6 +30,10 @@ from explainers.whatif.targets import NTH, Target, Targets, position_named
 from explainers.whatif.units import NAMED_MARKS
 
 _DOUBT = Step(0, ((),), "I am not sure that I followed all of that. Do you mean this?")
+_ANY_CHAT = cues.CHAT | cues.SUPPOSE | cues.JOINERS
+_BEFORE_NEW = cues.SUPPOSE | cues.JOINERS | PRONOUNS | word_set("ok okay now so maybe perhaps please about in was were")
+_SAYING = word_set("say said use put try about")
+_LED_BY_SAYING = (operations.replace_in_context, operations.insert_before, operations.insert_after, operations.append)
 _BEAM = 4
 _LONGEST_MISSING = 8
 _IN = phrase("(only|just)? (in|from|within|inside|of|for)")
@@ -69,6 +75,10 @@ class _Scope(NamedTuple):
     nth: int | None = None
 
 
+def _may_be_new(cue: str) -> bool:
+    return cue not in _BEFORE_NEW and not is_finite_verb(cue)
+
+
 def _shared_out(new: New, count: int) -> list[New]:
     """As in "change soggy and late to crisp and early": one each, if there are as many."""
     texts = re.split(r",? and |, ", new.text)
@@ -84,6 +94,7 @@ class Search:
         self._targets = Targets(message, document)
         self._ends = cache(message.ends)
         self._new = cache(self._new_material)
+        self._is_in_input = cache(self._pair_is_in_input)
         self._quoting = cache(self._quoting_cost)
         self._swallowing = cache(self._swallowing_cost)
         self._scopes_after = cache(self._trailing_scopes)
@@ -150,15 +161,9 @@ class Search:
 
     def _clauses(self, start: int) -> Iterator[tuple[int, list[Step], bool]]:
         """Each clause that can start here: its end, its steps, and whether it ends in unquoted new material."""
-        # A statement is unlikely to start just after "I" or "was".
-        previous = self._message.cues[start - 1] if start else ""
-        mid_sentence = 0.9 * (previous in PRONOUNS | AUXILIARIES) + 1.5 * (
-            previous not in {"", *cues.CHAT, *cues.SUPPOSE, *cues.JOINERS}
-        )
         for before in self._leading_scopes(start):
             for frame in FRAMES:
-                cost = frame.cost + before.cost + mid_sentence * (frame.operation is suppositions.supposed)
-                cost += 3 * (previous in BE and frame.operation is operations.replace)
+                cost = frame.cost + before.cost + self._start_cost(frame, start)
                 for filled in self._fill(frame.parts, _Filled(before.end, cost), before.region):
                     ends_in_new = filled.new is not None and not filled.new.quoted and frame.parts[-1] == "<N>"
                     for after in self._scopes_after(filled.end):
@@ -167,6 +172,19 @@ class Search:
                         scope = after._replace(region=after.region or before.region)
                         for steps in self._steps(frame, filled, scope):
                             yield after.end, steps, ends_in_new
+
+    def _start_cost(self, frame: Frame, start: int) -> float:
+        """Chat is cheap to skip, but the words just before a clause may really be the start of it."""
+        said = self._message.cues
+        previous = said[start - 1] if start else ","
+        if frame.operation is suppositions.supposed:
+            return 0.9 * (previous in PRONOUNS | AUXILIARIES) + 1.5 * (previous not in _ANY_CHAT)
+        if frame.opening_slot == "<N>":
+            return 1.2 * len(list(takewhile(_may_be_new, reversed(said[:start]))))
+        if frame.operation in _LED_BY_SAYING and previous in _SAYING and not said[start].endswith("ing"):
+            return 2.5
+        cuts_quote = bool(start and frame.opening_slot and self._is_in_input(start - 1))
+        return 3 * (previous in BE and frame.operation is operations.replace) + 0.5 * cuts_quote
 
     def _may_end(self, at: int) -> bool:
         return at >= self._message.end or self._message.cues[at] in cues.JOINERS
@@ -272,11 +290,14 @@ class Search:
 
     def _quoting_cost(self, start: int, end: int) -> float:
         """A cue that stands in the input beside the same word is more likely the input's own."""
-        said, size = self._message.cues, self._message.end
-        inside = [
-            at for at in range(start, end) if said[at] in self._document.vocabulary and said[at] not in FUNCTION_WORDS
-        ]
-        return 2 * any(self._document.find(self._message.text(at, at + 2)) for at in inside if at + 1 < size)
+        return 2 * any(self._is_in_input(at) for at in range(start, end) if is_content(self._message.cues[at]))
+
+    def _pair_is_in_input(self, at: int) -> bool:
+        """Whether the input has this word and the next."""
+        said = self._message.cues[: self._message.end][at : at + 2]
+        if len(said) < 2 or not self._document.vocabulary.issuperset(said):
+            return False
+        return bool(self._document.find(self._message.text(at, at + 2)))
 
     def _target_lists(self, start: int, end: int, home: Span | None, several: bool) -> list[tuple[Target, ...]]:
         found: list[tuple[Target, ...]] = []
@@ -297,11 +318,11 @@ class Search:
         """The cost of taking words that look like cues as plain text."""
         message = self._message
         start += message.cues[start] in ("a", "an") and end - start == 2
-        cost = 4 * bool(message.match(_SWALLOWED, start, end)) + (5 if end - start > 1 else 3) * bool(
+        cost = 4 * bool(message.match(_SWALLOWED, start, end)) + (5 if end - start > 1 else 0.8) * bool(
             message.match(_OPERATION_FIRST, start, end)
         )
         cost += 9 * (end < message.end and end - start < 4 and message.cues[end - 1] in ("i", "we", "you"))
-        return cost + 2 * (message.cues[start] in (",", ":", ";", "if", "what") and end - start > 1)
+        return cost + 2 * (message.cues[start] in (",", ":", ";", "if") and end - start > 1)
 
     def _new_material(self, start: int, end: int) -> New:
         message = self._message

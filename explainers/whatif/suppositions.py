@@ -87,7 +87,9 @@ def _is_style(keys: tuple[str, ...]) -> bool:
 def becomes(clause: Clause) -> Iterator[Step]:
     """Is "X was Y" about the word X, or about the thing?"""
     target, new, document = clause.targets[0], clause.new, clause.document
-    is_style = not new.quoted and _is_style(new.keys) and new.keys[-1] not in document.vocabulary
+    is_style = (
+        not new.quoted and not new.is_doubtful and _is_style(new.keys) and new.keys[-1] not in document.vocabulary
+    )
     if target.typed.lower() == "it" and not target.mentioned and is_style:
         target = Target((clause.home,), "it", 0.7, "field")
     if not new.text:
@@ -235,13 +237,16 @@ def supposed(clause: Clause) -> Iterator[Step]:
         yield from version(clause)
         return
     content = list(filter(is_content, new.keys))
-    if _ABOUT_WRITING & set(content) - document.vocabulary:
+    if _ABOUT_WRITING & set(content) - document.vocabulary and not new.is_doubtful:
         yield Step(2.2 - new.cost, describes=clause.home)
     is_lead_in = new.keys[0] in ("if", "what", "suppose", "imagine") or new.keys[:2] in (("it", "said"), ("i", "said"))
     if is_lead_in or (content and content[0] not in document.vocabulary and _OPERATION.fullmatch(f"{content[0]} ")):
         return
     if step := _implied(clause):
-        yield step
+        names_act = any(
+            key == "became" or _OPERATION.fullmatch(f"{key} ") for key in set(new.keys) - document.vocabulary
+        )
+        yield changed(step, cost=step.cost + 1.5 * names_act)
     if clause.last_spot and content and len(new.keys) < 3 and not document.vocabulary & set(content):
         for step in operations.replace(changed(clause, targets=[Target((clause.last_spot,), "")])):
             yield changed(step, cost=step.cost + 0.5)

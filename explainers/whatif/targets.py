@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from explainers.text import Span
 from explainers.whatif import cues
 from explainers.whatif.document import Document
-from explainers.whatif.english import COUNTS, FUNCTION_WORDS, ORDINALS, fold, number_in, stem
+from explainers.whatif.english import BE, COUNTS, FUNCTION_WORDS, ORDINALS, fold, number_in, stem
 from explainers.whatif.message import Message
 from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
 from explainers.whatif.units import NAMED_THINGS, Kind, named_things, units, within
@@ -150,7 +150,12 @@ class Targets:
                 spans = [span for span in spans if document.text[span[0] : span[1]] == typed] or spans
             plain = not quoted and all(cue in FUNCTION_WORDS or not cue.isalnum() for cue in message.cues[start:end])
             article = not quoted and typed.lower() in ("the", "a")
-            yield Target(tuple(spans), typed, 0.6 * plain + 2 * (loose or article), mentioned=quoted)
+            yield Target(
+                tuple(spans),
+                typed,
+                0.6 * plain + 2 * (loose or article) + 0.3 * (message.cues[end - 1] in BE),
+                mentioned=quoted,
+            )
         elif edges[0].is_word and edges[1].is_word and (spans := document.find_near(typed)):
             yield Target(tuple(spans), typed, 1, mentioned=quoted)
 
@@ -239,7 +244,9 @@ class Targets:
                 ]
                 best = max(shared, default=0)
                 found = tuple(span for span, count in zip(spans, shared, strict=True) if count == best > 0)
-                yield Target(found, "", (0.3 if inner else 1) if found else 3, kind, mentioned=True)
+                yield Target(
+                    found, "", (0.3 if inner else 1 + 0.8 * (len(wanted) - best)) if found else 3, kind, mentioned=True
+                )
 
     def _ranges(self, start: int, end: int, home: Span) -> Iterator[Target]:
         document = self._document
