@@ -32,7 +32,7 @@ AWAY = "(out|off|away)"
 REMOVE = (
     f"({_DELETE}|{TAKE} {AWAY}|(get~|got) rid of|do~ (away with|without)|without|w / o|minus|sans"
     "|(dont|didnt|doesnt|hadnt|never|not|without|no longer) (say~|include~|have~|write~|use~|contain~|add~|put~)"
-    f"|there ({BE} no|{NOT_BE} (a|an|any)?)|(have~|with) no)"
+    f"|there ({BE} no|{NOT_BE} (a|an|any)?)|(it have~|with) no)"
 )
 UNMENTION = (
     "((dont|didnt|doesnt|hadnt|never|not|without|no longer) (mention~|talk~ about|bring~ up)"

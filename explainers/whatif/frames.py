@@ -54,7 +54,7 @@ _AS = (
     "|(a|another|one more|this) (new|final|last|second)? (sentence|line|word) (saying|that says|like|:))? :?"
 )
 _N = f"{_AS} <N>"
-_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it|its|theyre|im|(what|how) about)"
+_HAVE = f"({SAY}|{BE}|{CALL}|have~|with|make~ it|its|theyre|im|(what|how) (about|abt)|lets do|howbout)"
 _WRITE = f"((what if|how about|lets|suppose)? (i|we|it|you|they|he|she)? (had|would|just)? ({_HAVE}|{ADD}))"
 _AND = "(,? (and|then|and then|but)|,|;)"
 _MOVE = "(move~|shift~|bring~)"
@@ -181,6 +181,10 @@ _FRAMES: dict[Operation, dict[str, float]] = {
     },
     do.moved(do.prepend): {f"{_MOVE} <T> {AT_START}": 0, "put~ <T> first": -0.1, "<T> come~ first": 0},
     do.moved(do.append): {f"{_MOVE} <T> {AT_END}": 0, "put~ <T> last": 0, "<T> come~ last": 0},
+    do.moved(do.prepend, "sentence"): {f"(put~|place~|stick~) <T> {AT_START}": 0},
+    do.moved(do.append, "sentence"): {f"(put~|place~|stick~) <T> {AT_END}": 0},
+    do.moved(do.insert_before, "sentence"): {f"(put~|place~|stick~) <T> {BEFORE} <T>": 0},
+    do.moved(do.insert_after, "sentence"): {f"(put~|place~|stick~) <T> {AFTER} <T>": 0},
     do.moved(do.insert_before): {f"{_MOVE} <T> to? {BEFORE} <T>": 0},
     do.moved(do.insert_after): {f"{_MOVE} <T> to? {AFTER} <T>": 0},
     do.transformed(str.upper): {

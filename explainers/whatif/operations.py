@@ -7,6 +7,7 @@ from explainers.text import Span
 from explainers.whatif.document import Document
 from explainers.whatif.english import (
     AUXILIARIES,
+    DEGREES,
     DETERMINERS,
     FUNCTION_WORDS,
     LINKING,
@@ -23,7 +24,7 @@ from explainers.whatif.english import (
 from explainers.whatif.steps import Clause, New, Step, at_each, short
 from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit, starts_sentence
-from explainers.whatif.units import within
+from explainers.whatif.units import Kind, within
 
 Operation = Callable[[Clause], Iterator[Step]]
 _ENDS = ".!?…"
@@ -126,7 +127,9 @@ def _keeps_determiner(old: list[Token], new: New, following: str) -> bool:
     """Changing "the waiter" to "waitress" leaves the "the"."""
     if new.quoted or len(new.keys) > 2 or not 1 < len(old) < 4 or old[0].key not in DETERMINERS:
         return False
-    if not new.text[0].islower() or any(key in FUNCTION_WORDS | _QUANTIFIERS or kind_of(key) for key in new.keys):
+    if not new.text[0].islower() or any(
+        key in FUNCTION_WORDS | DEGREES | _QUANTIFIERS or kind_of(key) for key in new.keys
+    ):
         return False
     if can_be(following, "NOUN") and can_be(old[-1].key, "ADJ") and can_be(new.keys[-1], "ADJ"):
         return True
@@ -302,7 +305,12 @@ def exchange(clause: Clause) -> Iterator[Step]:
     if len(first.spans) == len(second.spans) == 1:
         one, other = first.spans[0], second.spans[0]
         edits = (
-            Edit(*here, _mid_sentence(text, there) if first.kind == "words" else text[there[0] : there[1]])
+            Edit(
+                *here,
+                _mid_sentence(text, there)
+                if first.kind == "words" and text[here[0]].islower()
+                else text[there[0] : there[1]],
+            )
             for here, there in ((one, other), (other, one))
         )
         yield Step(0, (tuple(edits),))
@@ -318,10 +326,10 @@ def _mid_sentence(text: str, span: Span) -> str:
     return words[0].lower() + words[1:] if common and is_known(first) and not words[1:2].isupper() else words
 
 
-def moved(put: Operation) -> Operation:
+def moved(put: Operation, only: Kind | None = None) -> Operation:
     def move(clause: Clause) -> Iterator[Step]:
         target, text = clause.targets[0], clause.document.text
-        if len(target.spans) == 1 and target.kind != "field":
+        if len(target.spans) == 1 and target.kind != "field" and only in (None, target.kind):
             span = target.spans[0]
             words = text[span[0] : span[1]] if target.kind == "sentence" else _mid_sentence(text, span)
             for step in put(changed(clause, targets=clause.targets[1:], new=New(words, ("",), quoted=True))):

@@ -183,6 +183,8 @@ class Search:
             return 1.2 * len(list(takewhile(_may_be_new, reversed(said[:start]))))
         if frame.operation in _LED_BY_SAYING and previous in _SAYING and not said[start].endswith("ing"):
             return 2.5
+        if frame.operation is operations.go_without:
+            return 3 * (previous in AUXILIARIES)
         cuts_quote = bool(start and frame.opening_slot and self._is_in_input(start - 1))
         return 3 * (previous in BE and frame.operation is operations.replace) + 0.5 * cuts_quote
 

@@ -43,6 +43,7 @@ _ABOUT_WRITING = word_set(
     " synonym synonyms antonym antonyms adjectives adverbs verbs nouns names pronouns swearing profanity insults"
     " compliment compliments praise complaint complaints criticism negativity positivity gender genders detail details"
 )
+_GENRES = word_set("headline question review tweet poem version story statement complaint email one")
 _OPERATION = phrase(cues.OPERATION)
 _VAGUE = phrase("((something|anything) (else|different)?|(a|another|some|one|a few) (different|new|other)? word~)")
 _DESCRIPTION = phrase(
@@ -145,7 +146,11 @@ def nothing_but(clause: Clause) -> Iterator[Step]:
 
 def rewritten(clause: Clause) -> Iterator[Step]:
     """After "change it to", a word or two is meant for some part, and more is the new text."""
-    yield from whole(clause) if len(clause.new.keys) > 2 else version(clause)
+    new = clause.new
+    if not new.quoted and new.keys[0] in ("a", "an") and new.keys[-1] in _GENRES:
+        yield Step(-1, describes=clause.home)
+    else:
+        yield from whole(clause) if len(new.keys) > 2 else version(clause)
 
 
 def pointed_at(clause: Clause) -> Iterator[Step]:

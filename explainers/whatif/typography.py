@@ -22,8 +22,8 @@ _ARTICLE = re.compile(r"(?<![\w'’-])(an?) +[\"“‘']?\Z", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(
     r"(?!uni(?!m|n|d)|us[eu]|ut[io]|ur[aio]|ubi|eu|ewe|one\b|once)[aeiou]|h(?:our|onest|onou?r|eir)|8|1[18]\b", re.I
 )
-_ATTRIBUTE_STARTS = re.compile(r"\b(?:an?|the) \Z", re.IGNORECASE)
-_ATTRIBUTE_BEFORE = re.compile(r"\b(?:an?|the) (\w+), \Z", re.IGNORECASE)
+_ATTRIBUTE_STARTS = re.compile(r"\b(?:an?|the|this|that|my) \Z", re.IGNORECASE)
+_ATTRIBUTE_BEFORE = re.compile(r"\b(?:an?|the|this|that|my) (\w+), \Z", re.IGNORECASE)
 _WORD = re.compile(r"[\w'’]+")
 _JOINT_BEFORE = re.compile(r"(?:[,;:]| [-–—])? *(?:\b(?:and|but|or|yet|so|because|although|though|while|which) +)?\Z")
 _JOINT_AFTER = re.compile(r"(?:[,;:]| [-–—])? *(?:(?:and|but|or|yet|so|because) +)?")
@@ -145,6 +145,8 @@ def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
         and right[:1] == " "
     ):
         start -= 2  # the last of "boring, overlong"
+    elif tidy and left.endswith(", ") and right.startswith((" and ", " or ")):
+        start -= 2  # the last but one of a list
     elif tidy and opened and (stray := re.match(r"[,;:]|[.!?]+(?=\s|\Z)", right)):
         end += stray.end()
     elif tidy and left.endswith(", ") and right.lstrip(" ")[:1] in ("", *",.;!?"):

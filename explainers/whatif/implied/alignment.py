@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from explainers.whatif.english import BE, LINKING, PRONOUNS, is_content, stem
+from explainers.whatif.english import BE, LINKING, PREPOSITIONS, PRONOUNS, is_content, stem
 from explainers.whatif.implied.supposition import Pair, Supposition
 
 _REACH = 14  # tokens on either side of a shared word that can take part
@@ -14,6 +14,8 @@ def alignments(said: Supposition) -> Iterator[list[Pair]]:
     anchors = [key for key in said.keys if is_content(key) and said.places(key)]
     if not anchors and said.keys[0] in PRONOUNS:
         anchors = [key for key in said.keys[:2] if key in PRONOUNS | BE and said.places(key)]
+    if not anchors and said.keys[0] in PREPOSITIONS and said.places(said.keys[0]):
+        anchors = said.keys[:1]
     votes: Counter[int] = Counter()
     for places in map(said.places, anchors):
         votes.update(dict.fromkeys(places, 1000 // len(places)))  # a rare word says more
