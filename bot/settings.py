@@ -31,14 +31,14 @@ class Settings(BaseSettings):
     model: str | None = None
     device: str | None = None
     edit_method: EditMethod = "fast"
-    edit_seconds: float = Field(30, gt=0)
+    edit_seconds: float = Field(default=30, gt=0)
     seed: int = 0
 
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     allowed_origins: CommaSeparated = []
     allowed_hosts: CommaSeparated = []
-    admin_token: SecretStr | None = Field(None, min_length=16)
+    admin_token: SecretStr | None = Field(default=None, min_length=16)
 
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None

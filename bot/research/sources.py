@@ -69,7 +69,7 @@ def known_conversation(database: Database, id: str) -> Conversation:
 
 def from_file(path: Path, selection: Selection) -> Iterator[Logged]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        is_export = re.match(r'\s*\{\s*"type"\s*:\s*"askwhy"', file.read(100))
+        is_export = re.search(r'"type"\s*:\s*"askwhy"', file.read(100))
     for logged in read_export(path) if is_export else _read_trackers(path):
         if selection.admits(logged.conversation, (turn.task for turn in logged.turns)):
             yield logged

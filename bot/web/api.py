@@ -15,13 +15,14 @@ from bot.engine.engine import Engine
 from bot.errors import NotFound
 from bot.records import Conversation, Message, TurnRecord
 from bot.render import text
-from bot.web.guards import read_body
+from bot.web.guards import RateLimit, read_body
 from explainers.errors import BadInput
 from explainers.tasks import MAX_CHARACTERS
 
 _CONVERSATION = "/api/conversations/{id:[A-Za-z0-9_-]{1,64}}"
 _TURN = _CONVERSATION + "/turns/{number:[0-9]{1,9}}"
 _SECONDS_BETWEEN_UPDATES = 0.03
+_OPENINGS_A_MINUTE = 1_200
 # Not the task's model, data or prompt, which name the server's files.
 _PUBLIC_TASK_KEYS = {"name", "description", "fields", "edit", "labels", "questions", "examples"}
 
@@ -68,6 +69,7 @@ def _hashed(token: str) -> str:
 class Api:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._openings = RateLimit(_OPENINGS_A_MINUTE, "Too many new conversations; please try again in a minute.")
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -97,6 +99,7 @@ class Api:
         return web.json_response({"default": models.default, "tasks": tasks, "max_characters": MAX_CHARACTERS})
 
     async def open(self, request: web.Request) -> web.Response:
+        self._openings.count(request.remote)
         body, token = await read_body(request, _NewConversation), secrets.token_urlsafe(32)
         conversation = await self._engine.open("web", body.task, token_hash=_hashed(token))
         return web.json_response({"id": conversation.id, "token": token, "task": conversation.task})

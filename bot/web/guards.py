@@ -2,6 +2,8 @@
 
 import ipaddress
 import logging
+import time
+from collections import Counter
 from typing import TypeVar
 
 from aiohttp import web
@@ -78,6 +80,22 @@ class Guards:
             return host in self._hosts or bool(ipaddress.ip_address(host))
         except ValueError:
             return False
+
+
+class RateLimit:
+    """At most `most` requests from one address in each minute."""
+
+    def __init__(self, most: int, refusal: str) -> None:
+        self._most, self._refusal = most, refusal
+        self._minute = 0
+        self._counts: Counter[str | None] = Counter()
+
+    def count(self, address: str | None) -> None:
+        if (minute := int(time.monotonic() // 60)) != self._minute:
+            self._minute, self._counts = minute, Counter()
+        self._counts[address] += 1
+        if self._counts[address] > self._most:
+            raise Busy(self._refusal)
 
 
 async def read_body(request: web.Request, kind: type[Body]) -> Body:

@@ -3,7 +3,10 @@
 import os
 import signal
 import subprocess
+from contextlib import closing
 
+from bot.store.database import Database
+from bot.store.log import Log
 from tests.bot.slack_person import Person
 from tests.bot.slack_stand_in import shown
 from tests.serving import eventually
@@ -102,8 +105,8 @@ def test_after_sigkill_rasa_is_gone_and_every_message_ends_once(gated, gate, sta
     event = ann.event(SLOW)
     stand_in.send("events_api", event)
     [working] = eventually(ann.sees)
-    stand_in.send("events_api", ann.event("hello"))  # whose message shows that the first one's place is stored
-    eventually(lambda: ann.sees()[1:])
+    with closing(Database.in_folder(gated.home)) as database:
+        eventually(lambda: any(place["ts"] == working["ts"] for *_, place in Log(database).undelivered()))
 
     gated.kill()
     eventually(lambda: not any(int(p[0]) == rasa and not p[2].startswith("Z") for p in processes()))
@@ -116,5 +119,5 @@ def test_after_sigkill_rasa_is_gone_and_every_message_ends_once(gated, gate, sta
     assert len(chat.turns()) == 3
     stand_in.send("events_api", event, retry=1)
     ann.write("thanks")
-    assert ann.answers(3)[0] is working
+    assert ann.answers(2)[0] is working
     assert "send that again" in shown(working)

@@ -4,8 +4,12 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
+
+from bot.errors import Busy
+from bot.web import guards
 
 REVIEW = "The plot was dull and the acting was wooden."
 
@@ -115,6 +119,17 @@ def test_other_bad_requests(server):
     assert opening(**{"Content-Length": str(50 * 2**20)}).status == 413
     assert server.conversation().request("GET", "/turns/7/events").status == 404
     assert server.request("GET", "/widget/../settings.py").status == 404
+
+
+def test_the_rate_limit_is_per_address_and_lifts(monkeypatch):
+    limit, clock = guards.RateLimit(2, "Too many."), SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(guards, "time", clock)
+    for address in ("a", "a", "b"):
+        limit.count(address)
+    with pytest.raises(Busy):
+        limit.count("a")
+    clock.monotonic = lambda: 60
+    limit.count("a")
 
 
 def test_only_listed_origins_and_hosts_are_served(server):

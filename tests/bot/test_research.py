@@ -30,7 +30,12 @@ def logged(server):
     awkward.say("why?")
     awkward.send(input={"text": FORMULA})
     awkward.say("how sure are you?")
-    return [plain.id, awkward.id]
+    stopped = server.conversation()
+    stopped.say("The plot was dull, the jokes were stale, the acting was wooden and the ending made no sense at all.")
+    for line in stopped.follow(stopped.send(text="how do I change it?", wait=False)["id"]):
+        if line.get("progress"):
+            stopped.request("POST", "/turns/2/cancel")
+    return [plain.id, awkward.id, stopped.id]
 
 
 @pytest.fixture
@@ -52,7 +57,7 @@ def test_a_replay_finds_nothing_and_changes_nothing(server, logged, run, tmp_pat
     run("export", *logged, "-o", tmp_path / "before", home=server.home)
     assert run("replay", *logged, "--json", tmp_path / "report", home=server.home) == 0
     report = json.loads((tmp_path / "report").read_text())
-    assert (report["same"], report["turns"], report["notes"]) == (True, 9, [])
+    assert (report["same"], report["turns"], report["notes"]) == (True, 11, [])
     run("export", *logged, "-o", tmp_path / "after", home=server.home)
     assert (tmp_path / "before").read_text() == (tmp_path / "after").read_text()
 

@@ -137,6 +137,13 @@ def test_votes_are_stored_and_forget_erases_the_conversation(ann, gated):
     eventually(lambda: any(w["user"] == ann.id and "deleted" in w["text"] for w in ann.slack.whispers))
 
 
+def test_stop_ends_a_turn_whose_model_does_not_return(gated, stand_in, gate):
+    ann = Person(stand_in)
+    ann.write("The awful film moved slowly to its end.")
+    ann.click(eventually(ann.sees)[0], "Stop")
+    assert "Stopped" in shown(ann.answers(1)[0])
+
+
 def test_only_fresh_signed_requests_are_taken(gated, stand_in):
     def post(body, headers):
         return gated.request("POST", "/slack/events", body, headers)

@@ -5,15 +5,18 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.errors import Unavailable
 from bot.records import Conversation, Message, Saved
 from bot.research import statistics
 from bot.research.export import write_jsonl
 from bot.research.sources import from_database, read_export
+from bot.settings import Settings
 from bot.store.archive import Archive, Selection
 from bot.store.database import Database
 from bot.store.log import Log, took_part
@@ -84,6 +87,22 @@ def test_an_export_imports_into_either_database_without_loss(database, tmp_path)
     assert exported(database) == file.read_text()
     assert len(statistics.search(Archive(database), "")) == 1
     assert len(list(Archive(database).latest_turns())) == 105
+
+
+def test_postgresql_going_away_is_a_refusal_and_needs_no_repair(postgresql, new_postgresql_database):
+    url = new_postgresql_database()
+    name = url.rpartition("/")[2]
+    with (
+        closing(Database.open(Settings(database=url))) as database,
+        psycopg.connect(f"{postgresql}/postgres", autocommit=True) as admin,
+    ):
+        conversation(log := Log(database), "a")
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = %s", [name])
+        with pytest.raises(Unavailable):
+            log.conversation("a")
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        assert log.conversation("a").turn_count == 1
 
 
 def test_the_file_is_private_and_a_newer_schema_is_refused(tmp_path):
