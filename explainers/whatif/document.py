@@ -31,6 +31,7 @@ from explainers.whatif.english import (
 _BETWEEN = "\n\n"
 _LONGEST_LOOSE = 400  # characters; a longer target must be copied as it is
 _HOMOGRAPHS = word_set("its were well hell shell ill id wed lets cant wont")  # other words without their apostrophes
+_SPELLINGS = [("iz", "is"), ("is", "iz"), ("lor", "lour"), ("vor", "vour"), ("our", "or"), ("ter", "tre")]
 _EFFORT = 40_000  # places looked at for one message; ordinary messages need a few hundred
 CONTRACTED_NOT = r"(?<=\bcan)['’]t\b|(?<!\bca)(?<!\bwo)(?<!\bai)n['’]t\b"
 _AFFIXES = {"un": r"\bun(?=\w{3})", "dis": r"\bdis(?=\w{3})", "nt": CONTRACTED_NOT, "not": CONTRACTED_NOT}
@@ -186,6 +187,8 @@ class Document:
         """The input's words that `key` is a slip for, or another form of."""
         if forms := self.by_stem.get(stem(key)):
             return [] if stem(key) == "the" else sorted({self.tokens[at].key for at in forms})
+        if spellings := sorted({key.replace(*pair) for pair in _SPELLINGS} & self.vocabulary - {key}):
+            return spellings
         if key.endswith("s") and key[:-1] in self.vocabulary and not is_known(key):
             return [key[:-1]]
         if hyphenated := [word for word in self._hyphenated if word.replace("-", "") == key]:

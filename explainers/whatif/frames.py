@@ -62,10 +62,10 @@ _WITH = "(with|by (saying|adding)|on|:)"
 _START = "(start~|begin~|open~|lead~|prefix~|preface~)"
 _END = "(end~|finish~|close~|conclude~|sign~)"
 _UPPER = (
-    "((in|into|to)? all? (caps|capitals|capital letters|uppercase|upper case|upper-case|all-caps"
+    "(all? (in|into|to)? all? (caps|capitals|capital letters|uppercase|upper case|upper-case|all-caps"
     "|capitalized|capitalised))"
 )
-_LOWER = "((in|into|to)? all? (lowercase|lower case|lower-case|small letters))"
+_LOWER = "(all? (in|into|to)? all? (lowercase|lower case|lower-case|small letters))"
 _PUT = f"({REPLACE}|make~|put~|write~|type~)"
 _ITEM = "(a|an|another|one more) (new|extra|third|fourth|fifth|possible)? (option|choice|answer|document)"
 

@@ -291,7 +291,7 @@ def add_item(clause: Clause) -> Iterator[Step]:
     field = task.field_of_kind("choices") or task.field_of_kind("documents")
     if field and field in clause.document.input:
         at = clause.document.last_part(field).end
-        yield Step(0, ((Edit(at, at, clause.new.text, "item"),),))
+        yield Step(0, ((Edit(at, at, _inserted(clause, len(clause.new.keys) > 3), "item"),),))
 
 
 def exchange(clause: Clause) -> Iterator[Step]:
@@ -340,7 +340,8 @@ def moved(put: Operation, only: Kind | None = None) -> Operation:
 
 def transformed(transform: Callable[[str], str]) -> Operation:
     def operation(clause: Clause) -> Iterator[Step]:
-        text, target = clause.document.text, (clause.targets or [Target((clause.home,), "")])[0]
+        named = [target for target in clause.targets if target.mentioned or target.typed.lower() not in _VAGUE]
+        text, target = clause.document.text, (named or [Target((clause.home,), "")])[0]
         yield at_each(clause, target, lambda span: [Edit(*span, transform(text[span[0] : span[1]]), "exact")])
 
     return operation

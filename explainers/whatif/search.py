@@ -185,6 +185,10 @@ class Search:
             return 2.5
         if frame.operation is operations.go_without:
             return 3 * (previous in AUXILIARIES)
+        if frame.operation is operations.remove and previous in ("they", "he", "she"):
+            return 6 * said[start].startswith(
+                ("los", "kill", "skip", "forg", "ignor")
+            )  # "they lost the match" is no command
         cuts_quote = bool(start and frame.opening_slot and self._is_in_input(start - 1))
         return 3 * (previous in BE and frame.operation is operations.replace) + 0.5 * cuts_quote
 

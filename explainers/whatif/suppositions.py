@@ -22,7 +22,7 @@ from explainers.whatif.english import (
     word_set,
 )
 from explainers.whatif.implied import guesses
-from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
+from explainers.whatif.phrases import ANY, LONG_TEXT, VOCABULARY, phrase
 from explainers.whatif.steps import CONFIRM, MAX_OPTIONS, WHICH, Clause, Step, short
 from explainers.whatif.targets import Target
 from explainers.whatif.typography import Edit
@@ -257,5 +257,11 @@ def supposed(clause: Clause) -> Iterator[Step]:
             yield changed(step, cost=step.cost + 0.5)
     elif content and len(new.keys) < 3 and _is_style(new.keys):
         yield Step(1, describes=clause.home)
-    elif content and len(new.keys) > 2 and new.keys[0] in PRONOUNS and new.keys[1] not in LINKING:
+    elif (
+        content
+        and len(new.keys) > 2
+        and new.keys[0] in PRONOUNS
+        and new.keys[1] not in LINKING
+        and not VOCABULARY.issuperset(content)
+    ):
         yield Step(3, describes=clause.home)

@@ -96,6 +96,8 @@ def _fits(said: Supposition, edit: Edit) -> bool:
     is_name = edit.text[:1].isupper() and said.document.text[edit.start : edit.end][:1].isupper()
     if not new or is_name or said.key(said.document.index_at(edit.start) - 1) in LINKING | {":", "its", "im"}:
         return True
+    if len(new) == 1 and kind_of(new[0]) == "number" and old and not any(map(kind_of, old)):
+        return False
     return bool(_roles(new) & (_roles(old) if old else {"describes"}))
 
 

@@ -60,6 +60,8 @@ def _predicates(said: Supposition, pairs: list[Pair]) -> Endings:
         yield 0, said.put(at, _phrase_end(said, at, new), text)
     elif attributes := list(_attributes(said, pairs, text, new[1:])):
         yield from attributes
+    elif can_be(key(at), "ADJ") and not is_finite_verb(key(at)) and said.is_break(at + 1):  # "contents fine"
+        yield 0, said.put(at, at + 1, text)
     elif can_be(key(at), "VERB"):
         yield 0, said.put(at, _phrase_end(said, at, new), said.text(first))
 
