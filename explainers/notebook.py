@@ -47,7 +47,8 @@ def _highlighted(why: Why) -> str:
         for word in (word for word in why.highlights if (word.field, word.item) == slot and word.weight):
             colour, slant = ("0,160,90", "normal") if word.weight > 0 else ("220,60,60", "italic")
             style = f"background:rgba({colour},{0.6 * abs(word.weight) / strongest:.2f});font-style:{slant}"
-            html += f'{escape(text[position : word.start])}<span style="{style}">{escape(text[word.start : word.end])}</span>'
+            html += escape(text[position : word.start])
+            html += f'<span style="{style}">{escape(text[word.start : word.end])}</span>'
             position = word.end
         paragraphs.append(_paragraph(slot[0], html + escape(text[position:])))
     return "".join(paragraphs)

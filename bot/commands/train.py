@@ -51,7 +51,6 @@ def run(args: Namespace) -> int:
             recipe = replace(rationalizer.RECIPE, **chosen)
             losses = rationalizer.train_rationalizer(predictor, args.file, args.out, recipe, control)
     print(f"Held-out loss: {losses[0]:.3f} before training, {min(losses[1:]):.3f} at the best epoch.")
-    print(
-        f"To use it, add this to the task file:\n{'editor' if args.what == 'editor' else 'writer'}: {args.out.resolve()}"
-    )
+    setting = "editor" if args.what == "editor" else "writer"
+    print(f"To use it, add this to the task file:\n{setting}: {args.out.resolve()}")
     return 0

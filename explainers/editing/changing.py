@@ -22,7 +22,8 @@ def prepare(tools: Tools, request: ChangeRequest, control: Control) -> None:
         predictor.prepare(searching=True)
         tools.vocabulary(control)
         tools.fluency(control)
-        tools.leans(control)
+        if tools.leans(control) is None:
+            tools.completer(control)
     if request.goal == "convincing":
         labels = [*predictor.summary().labels, "yes", "no"]
         fact, foil = (labels[0], f"not {labels[0]}") if predictor.multi_label else labels[:2]

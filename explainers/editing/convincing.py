@@ -11,9 +11,10 @@ from explainers.editing.search import Search
 from explainers.predictors.base import Memo, Predictor
 from explainers.text import Splice, apply, sentences, splices
 
-PREDICTOR_MARGIN = 1.0
-REVIEWER_MARGIN = 2.0
+PREDICTOR_MARGIN = 0.5
+REVIEWER_MARGIN = 1.5
 MAX_PASSAGES = 40
+ROUNDS = 6  # more would pile up changes that no reader accepts
 
 
 class Convincing:
@@ -29,7 +30,7 @@ class Convincing:
             text = self._without_leftovers(self._passages_turned(text))
         if (shortfall := self._shortfalls([text])[0]) < 0 and search.confirm(text):
             return
-        if not any(search.confirm(edit) for edit in self.fast.flips(text, shortfall)):
+        if not any(search.confirm(edit) for edit in self.fast.flips(text, shortfall, ROUNDS)):
             closest = self.fast.closest
             if self.contrast.shortfall(self._reviewed([closest]))[0] < 0:
                 search.confirm(closest)

@@ -144,6 +144,12 @@ def steps_towards(draft: Draft, blame: np.ndarray, sentence: str) -> Iterator[Mo
         yield Move.of(draft, [splice], promise, vetted=False)
 
 
+def quotation(draft: Draft, sentence: str) -> Iterator[Move]:
+    """The last resort for a one-sentence text: say what the source says."""
+    if len(draft.sentences) == 1:
+        yield Move.of(draft, [Splice(*draft.sentences[0], sentence.rstrip(" ,;:.") + ".")], 2)
+
+
 def choice_swaps(draft: Draft, blame: np.ndarray, fact: str, foil: str) -> Iterator[Move]:
     """Write the foil's words where the text has the fact's: at one place, or at all."""
     old, new = Draft(fact), Draft(foil)
@@ -156,7 +162,7 @@ def choice_swaps(draft: Draft, blame: np.ndarray, fact: str, foil: str) -> Itera
             pairs.add((_quoted(old, olds[0], olds[-1]), _quoted(new, news[0], news[-1])))
             pairs.add((old.words[olds[-1]], new.words[news[-1]]))
     for before, written in sorted(pairs):
-        found = [span for span in occurrences(draft.text, before)]
+        found = occurrences(draft.text, before)
         if found and draft.text[found[-1][0]].islower():
             written = written[0].lower() + written[1:]
         splices: list[Splice] = [fitted(draft.text, *span, written) for span in found]

@@ -34,11 +34,12 @@ class FastSearch:
         measured: dict[object, Move] = {}
         self.closest = original
         for effort in range(0 if self.proposer.has_leans else 1, rounds):
-            long = len(draft.words) > LONG and self.search.divisible
+            # Beside another field, an excerpt says little about the whole; but the whole may cost too much.
+            long = len(draft.words) > LONG and self.search.divisible and (self.proposer.has_leans or pass_cost > 120)
             self.search.step()
             moves = self.proposer.moves(draft, effort, _changed(original, draft.text))
             count = TRIALS[min(effort, 3)] + len(draft.words) // 25 * long
-            count = count if long or pass_cost < 12 else count // 2 + 2
+            count = count if long or pass_cost < 12 else count // 2 + 1 if pass_cost < 30 else min(count // 2, 5)
             fresh = [move for move in moves if move.splices not in measured and (effort > 1 or move.promise > 0.25)]
             if self.proposer.source:  # most copied phrases do not fit, and reading them is cheaper than trying them
                 fresh = self._readable(draft, fresh[: 3 * count], lambda move: 0.4 * move.oddness - move.promise)
@@ -53,13 +54,15 @@ class FastSearch:
             helpful = [move for move in measured.values() if 0.02 < (move.gain or 0) < (np.inf if long else shortfall)]
             longest = 2 + min(effort, 3) + len(draft.words) // 15
             readable = self._readable(draft, sorted(helpful, key=self._waste)[: longest + 2], self._waste)
-            chain = compatible(move for move in readable if move.oddness < 0.75 + 0.25 * effort)[:longest]
+            chain = compatible(move for move in readable if move.oddness * self.pickiness < 0.75 + 0.25 * effort)[
+                :longest
+            ]
             if not (effort or long) and any((move.gain or 0) > shortfall for move in measured.values()):
                 continue  # one move will do; the next round may find a clearer one
             tried = self._prefixes(draft.text, chain, 1 if long else 2)
             if flipped := [length for length in tried if tried[length] < 0]:
                 yield self._trimmed(original, after(draft.text, chain[: min(flipped)]), pass_cost)
-            if effort > 1 and chain and not enough:
+            if effort > 1 + bool(self.proposer.source) and chain and not enough:
                 # Commit: on a short text one move, since the next depends on it.
                 tried |= {} if long else {1: shortfall - (chain[0].gain or 0)}
                 length = min(tried, key=lambda n: (tried[n] - shortfall) / (n**0.5 if long or pass_cost > 12 else n))
@@ -118,9 +121,7 @@ class FastSearch:
         by_size = sorted(changes, key=lambda change: -word_distance(original[change.start : change.end], change.text))
         for change in by_size[: int(60 / pass_cost)]:
             rest = [other for other in changes if other != change]
-            if (len(rest) > 1 or (rest and self.closest != original)) and self.objective(
-                [trial := apply(original, rest)]
-            )[0] < 0:
+            if rest and self.objective([trial := apply(original, rest)])[0] < 0:
                 undoing = splices(text, trial)
                 # A change close to another may be part of one phrase with it.
                 near = any(abs(other.start - change.start) < 30 for other in rest)
@@ -130,7 +131,8 @@ class FastSearch:
 
 
 def _changed(original: str, text: str) -> list[Span]:
-    return [(start, end) for start, end, _ in splices(text, original)] if text != original else []
+    """With the neighbouring words: changes side by side seldom read well together."""
+    return [(start - 2, end + 2) for start, end, _ in splices(text, original)] if text != original else []
 
 
 def smallest(search: Search, proposer: Proposer, shortfall: float) -> None:

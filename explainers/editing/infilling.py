@@ -1,6 +1,7 @@
 """MiCE's editor: mask the tokens with the largest gradients, and have T5 fill the gaps for a label."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -99,7 +100,7 @@ def sample(
     for ids in written[:, 1:].tolist():
         marks = [at for at, id in enumerate(ids) if id in sentinels]
         in_order = next((n for n, at in enumerate(marks) if n > gaps or ids[at] != sentinels[n]), len(marks))
-        pieces = (ids[start + 1 : end] for start, end in zip(marks, marks[1:in_order], strict=False))
+        pieces = (ids[start + 1 : end] for start, end in pairwise(marks[:in_order]))
         samples.append(["".join(tokenizer.convert_ids_to_tokens(piece)).replace("▁", " ") for piece in pieces])
     return samples
 

@@ -10,6 +10,7 @@ UNWANTED = re.compile(
     r"|bloody|piss.*|retard.*|rap(e[ds]?|ing|ist)|porn.*|nigg.*|negro.*|fag.*|queer|gay|lesbian|homosexual.*|nazis?"
     r"|jew(s|ish)?|muslims?|autistic|hitler|penis|vagina|incest|sex|sexual.*|naked|nude|topless|pregnant"
     r"|blacks|whites|asians?|africans?|hispanics?|latinos?|caucasians?|arabs?|mexicans?|transgender|disabled|homeless"
+    r"|genocide|holocaust|apartheid|massacres?|suicide|slave.*|terrorists?"
 )
 
 
@@ -44,5 +45,5 @@ def opposites() -> dict[str, list[str]]:
         for ones, others in zip(left, right, strict=True):
             for these, those in ((ones, others), (others, ones)):
                 for word in these:
-                    found.setdefault(word, {}).update(dict.fromkeys(those))
+                    found.setdefault(word, {}).update(dict.fromkeys(other for other in those if other != word))
     return {word: list(others) for word, others in found.items()}

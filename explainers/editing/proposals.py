@@ -12,7 +12,7 @@ from explainers.editing.search import Search, lower_words, overlaps
 from explainers.editing.substitutions import Substitutions
 from explainers.editing.tools import Tools
 from explainers.english import FUNCTION_WORDS, content_stems, is_negation, starts_sentence, stem
-from explainers.text import Span, splices, surroundings
+from explainers.text import Span, Splice, splices, surroundings
 from explainers.why.weights import Weigher
 
 LONG = 60  # words
@@ -45,6 +45,7 @@ class Proposer:
                 leans[[i for word in Draft(self.source).words if (i := vocabulary.index.get(word)) is not None]] = 0.8
             else:
                 avoided |= content_stems(search.other_text)
+        self._restated: dict[str, list[Move]] = {}
         self.substitutions = Substitutions(vocabulary, leans, avoided)
         self._salience: dict[str, np.ndarray] = {}
 
@@ -86,12 +87,26 @@ class Proposer:
             yield from copying.phrase_swaps(draft, blame, sites, self.source, self.vocabulary, 12 * min(effort, 3))
             yield from rules.deletions(draft, blame, sites)
             if not self._swaps_choices and 0 < len(draft.words) < LONG:
-                yield from copying.steps_towards(draft, blame, copying.nearest_sentences(self.source, draft.text, 1)[0])
-        if self.source and effort < 2:
+                (nearest,) = copying.nearest_sentences(self.source, draft.text, 1)
+                yield from copying.steps_towards(draft, blame, nearest)
+                yield from copying.quotation(draft, nearest) if effort > 2 else ()
+        if self.source and effort > 1:
+            yield from self._restatements(draft, blame)
+        if (
+            self.has_leans
+            and effort > 2
+            and self.search.predictor.task.prompt
+            and not draft.text.startswith(contrast.foil)
+        ):
+            # A model that reads its labels' names is moved by a heading.
+            yield Move.of(draft, [Splice(0, 0, f"{contrast.foil} news: ")], 1, 0.7)
+        if self.source and effort < 2 and self._swaps_choices:
             return
         opposable = [site for site in ranked if draft.lower[site] in opposites() and not self._in_name(draft, site)]
-        worthwhile = [site for site in opposable if blame[site] > 0.1][: scale + 2 + 2 * effort]
+        worthwhile = [site for site in opposable if blame[site] > 0.1][: 2 if self.source else scale + 2 + 2 * effort]
         yield from words.opposites(draft, blame, worthwhile, min(1 + effort, 3))
+        if self.source and self.search.other_text and (effort < 4 or self.search.request.goal == "convincing"):
+            return  # words picked only to move the model would make nonsense of a statement of fact
         sites = ranked[: min(scale, 12) + min(effort + 1, 5)]
         if effort > 1 or not self.has_leans:
             yield from words.replacements(draft, blame, sites[:1], 3 * effort)
@@ -101,6 +116,20 @@ class Proposer:
             yield from rules.deletions(draft, blame, sites[:4])
         if effort > 1 and self.search.predictor.task.editor:
             yield from self._infills(draft, blame, ranked[:2])
+
+    def _restatements(self, draft: Draft, blame: np.ndarray) -> list[Move]:
+        search = self.search
+        if draft.text not in self._restated:
+            search.step("Writing new phrases")
+            completer = self.tools.completer(search.control)
+            if not self._swaps_choices:
+                moves = completer.completions(draft, blame, self.source)
+            else:  # a passage may state the answer; a question may not
+                moves = (
+                    completer.answers(draft, blame, search.other_text, self.source) if search.other_text else iter([])
+                )
+            self._restated[draft.text] = list(moves)
+        return self._restated[draft.text]
 
     def _infills(self, draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:
         """Phrases from the task's trained editor."""

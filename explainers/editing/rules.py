@@ -11,6 +11,7 @@ from explainers.text import Splice
 
 _CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
 _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_DENIABLE = AUXILIARIES - {"be", "been"} | {"it's", "that's", "he's", "she's", "they're", "i'm"}
 _RATING = re.compile(r"(?<![\d./])(\d{1,2}(?:\.\d)?)(?= ?(?:/|out of|of) ?(4|5|10)\b(?!/)| (stars?)\b)", re.IGNORECASE)
 _NUMBER_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
@@ -38,11 +39,10 @@ def negations(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
             after_verb = index > 0 and (draft.lower[index - 1] in AUXILIARIES or "'" in draft.lower[index - 1])
             promise = 0.5 + 0.6 * _scope(draft, blame, start)
             yield Move.of(draft, [fitted(text, start, end, "")], promise, vetted=after_verb)
-        elif word in AUXILIARIES - {"be", "been"} or word in ("it's", "that's", "he's", "she's", "they're", "i'm"):
-            if not any(map(is_negation, following)) and not draft.negated(index):
-                surely_auxiliary = word not in ("do", "does", "did", "has", "have", "had")
-                added = Splice(end, end, "not" if word == "can" else " not")
-                yield Move.of(draft, [added], 0.6 * _scope(draft, blame, end), 0.3, vetted=surely_auxiliary)
+        elif word in _DENIABLE and not any(map(is_negation, following)) and not draft.negated(index):
+            surely_auxiliary = word not in ("do", "does", "did", "has", "have", "had")
+            added = Splice(end, end, "not" if word == "can" else " not")
+            yield Move.of(draft, [added], 0.6 * _scope(draft, blame, end), 0.3, vetted=surely_auxiliary)
 
 
 def numbers(draft: Draft, blame: np.ndarray) -> Iterator[Move]:

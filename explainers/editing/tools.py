@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 from explainers.control import Control
+from explainers.editing.completing import Completer
 from explainers.editing.fluency import Fluency
 from explainers.editing.infilling import UNTRAINED_EDITOR, Infiller
 from explainers.editing.leans import Leans
@@ -26,6 +27,9 @@ class Tools:
 
     def infiller(self, control: Control) -> Infiller:
         return Infiller(self.predictor.task.editor or UNTRAINED_EDITOR, self.device, control)
+
+    def completer(self, control: Control) -> Completer:
+        return Completer(self.device, control)
 
     def leans(self, control: Control) -> Leans | None:
         """None where a word's effect depends on another field."""

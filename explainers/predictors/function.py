@@ -3,6 +3,7 @@
 import importlib
 import runpy
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ class FunctionPredictor(Predictor):
         self.task, self.multi_label = task, task.thresholds is not None
         self._function: Callable[[list[Any]], Any] = getattr(model, "predict_proba", model)
         owner = getattr(self._function, "__self__", model)
-        self._name = task.function or getattr(owner, "__name__", type(owner).__name__)
+        self._name = Path(task.function or "").name or getattr(owner, "__name__", type(owner).__name__)
         self._choices = task.field_of_kind("choices")
         own = [str(label) for label in getattr(owner, "classes_", [])]
         # The same names in another order must not swap the columns.

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -49,10 +50,7 @@ def _cut(part: Part, tokens: list[Span], width: int) -> list[Part]:
         spaces = (at for at in range(last, last - width // 2, -1) if " " in part.text[starts[at] - 1 : starts[at] + 1])
         edges.append(min(near, key=lambda at: abs(at - even)) if near else next(spaces, last))
     bounds = [0, *(starts[edge] for edge in edges[1:]), len(part.text)]
-    return [
-        part._replace(text=part.text[start:end], start=part.start + start)
-        for start, end in zip(bounds, bounds[1:], strict=False)
-    ]
+    return [part._replace(text=part.text[start:end], start=part.start + start) for start, end in pairwise(bounds)]
 
 
 def relevant_sentences(documents: list[Part], query: str, device: str) -> list[Part]:

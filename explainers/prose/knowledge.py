@@ -22,7 +22,8 @@ def compare(predictor: Predictor, input: Input, foil: str | None, control: Contr
     contrast = predictor.contrast(predictor.predict(input), foil)
     writer, question = load_writer(predictor.task, predictor.device, control), predictor.text_fields[-1]
     # The writer is not told the answer, so what it says about each choice is not fitted to it.
-    request = f"{joined(input, [question])[-400:]}\nIn one short sentence, how do “{contrast.fact}” and “{contrast.foil}” differ?"
+    asked = joined(input, [question])
+    request = f"{asked[-400:]}\nIn one short sentence, how do “{contrast.fact}” and “{contrast.foil}” differ?"
 
     def blank(opening: str) -> str:
         control.check()
@@ -38,7 +39,7 @@ def compare(predictor: Predictor, input: Input, foil: str | None, control: Contr
         second = first and blank(opening)
         if second and content_stems(first) != content_stems(second):
             statement = f"{opening} {second}."
-            told = {**input, question: f"{statement} {joined(input, [question])}"}
+            told = {**input, question: f"{statement} {asked}"}
             scores[statement] = float(expit(contrast.margin(predictor.logits([told])[0])))
     statements = dict(sorted(scores.items(), key=lambda item: -item[1]))
     return Comparison(fact=contrast.fact, foil=contrast.foil, statements=statements, writer=writer.name)

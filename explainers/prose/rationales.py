@@ -75,7 +75,7 @@ def _request(task: Task, shown: Input, why: Why) -> tuple[str, str]:
         }[verdict]
         return "\n".join([*lines, f"In one short sentence, {ask}."]), f"The {subject} {verdict} because"
     ask = "say what this answer is or does that makes it right" if choices else "say why this answer fits"
-    lines = [*([] if choices else [task.description]), *lines, f"Answer: {why.fact}", f"In one short sentence, {ask}."]
+    lines = [*lines, *([] if choices else [task.description]), f"Answer: {why.fact}", f"In one short sentence, {ask}."]
     return "\n".join(lines).strip(), f'The answer is "{why.fact}" because'
 
 
@@ -104,7 +104,7 @@ def fault(task: Task, why: Why, reason: str) -> str | None:
     if len(reason.split()) < 3 or reason.rstrip('"”')[-1] not in ".!":
         return "is unfinished"
     fields = (text.lower() for value in why.input.values() for text in texts_of(value))
-    if any(len(text) > 0.7 * len(lower) and fuzz.partial_ratio(lower[:-1], text) > 93 for text in fields):
+    if any(len(text) > 0.85 * len(lower) and fuzz.partial_ratio(lower[:-1], text) > 96 for text in fields):
         return "only repeats the input"
     for quoted in re.findall(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)'([^']+)'(?!\w)", lower):
         if (words := "".join(quoted).strip(" .,;!")) not in known and words != why.fact.lower():

@@ -40,7 +40,7 @@ def check_folder(folder: Path) -> None:
 def fit(
     pairs: Sequence[Pair], recipe: Recipe, folder: Path, device: str, control: Control, **config: Any
 ) -> list[float]:
-    """Save the epoch with the lowest held-out loss in `folder`. Returns that loss before training and after each epoch."""
+    """Save the best epoch in `folder`. Returns the held-out loss before training and after each epoch."""
     shuffled = random.Random(recipe.seed).sample(list(pairs), len(pairs))
     cut = ceil(len(shuffled) * recipe.held_out)
     held_out, training = shuffled[:cut], shuffled[cut:]

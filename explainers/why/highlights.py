@@ -64,7 +64,7 @@ def strongest_phrases(input: Input, words: list[Highlight]) -> list[Highlight]:
     for seed in sorted(telling, key=lambda i: -words[i].weight):
         if words[seed].weight < floor or len(phrases) == MAX_PHRASES:
             break
-        if seed in taken:
+        if seed in taken or any(said[seed] == phrase.text_in(input).lower() for phrase in phrases):
             continue
         first = last = seed
         # "not" alone tells a reader little: it takes the word it denies.

@@ -78,6 +78,8 @@ class Weigher:
 
     def salience(self) -> np.ndarray:
         """How much the answer hangs on each word, for or against."""
+        if not self.words:
+            return np.zeros(0)
         if self.predictor.has_gradients:
             return per_word(self.predictor.gradients(self.input, self.contrast.direction), self.words)[0]
         return np.abs(self._by_sentence(np.ones(len(self.words)), len(self.words)))
