@@ -31,7 +31,7 @@ from explainers.whatif.english import (
 _BETWEEN = "\n\n"
 _LONGEST_LOOSE = 400  # characters; a longer target must be copied as it is
 _HOMOGRAPHS = word_set("its were well hell shell ill id wed lets cant wont")  # other words without their apostrophes
-_SPELLINGS = [("iz", "is"), ("is", "iz"), ("lor", "lour"), ("vor", "vour"), ("our", "or"), ("ter", "tre")]
+_SPELLINGS = [("iz", "is"), ("is", "iz"), ("or", "our"), ("our", "or"), ("ter", "tre")]
 _EFFORT = 40_000  # places looked at for one message; ordinary messages need a few hundred
 CONTRACTED_NOT = r"(?<=\bcan)['’]t\b|(?<!\bca)(?<!\bwo)(?<!\bai)n['’]t\b"
 _AFFIXES = {"un": r"\bun(?=\w{3})", "dis": r"\bdis(?=\w{3})", "nt": CONTRACTED_NOT, "not": CONTRACTED_NOT}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lemminflect import getAllLemmas
 
+from explainers import english
 from explainers.text import words
 
 
@@ -19,13 +20,11 @@ DO = word_set("do does did dont doesnt didnt")
 AUXILIARIES = BE | DO | word_set("have has had will would can could should might must may")
 NEGATED = word_set("isnt arent wasnt werent dont doesnt didnt havent hasnt hadnt wont wouldnt cant couldnt shouldnt")
 NEGATIONS = NEGATED | word_set("not never no cannot hardly barely")
-DETERMINERS = word_set("a an the this that these those my your his her its our their some any every each")
+DETERMINERS = english.DETERMINERS | {"every", "each"}
 PRONOUNS = word_set("i you he she it we they me him us them im ive id itd")
-CONJUNCTIONS = word_set("and but or yet because although though while whereas since when if unless which who so")
-PREPOSITIONS = word_set(
-    "about across after against along around as at before behind by despite during for from in into near of on"
-    " over than through to under until with within without"
-)
+CONJUNCTIONS = english.CONJUNCTIONS - {"that", "where"} | {"since"}
+# Without those that are as often what a what-if changes ("like", "outside").
+PREPOSITIONS = english.PREPOSITIONS - {"like", "since", "inside", "outside", "above", "below"} | {"than", "without"}
 DEGREES = word_set("very really so too quite extremely pretty rather absolutely totally incredibly more less most")
 FUNCTION_WORDS = AUXILIARIES | NEGATIONS | DETERMINERS | PRONOUNS | CONJUNCTIONS | PREPOSITIONS | {"s", "there", "what"}
 COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

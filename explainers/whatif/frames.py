@@ -151,8 +151,11 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"(follow~|suffix~) <T> up? with {_N}": 0.1,
         f"<T> {BE} followed by {_N}": 0,
     },
-    do.insert_between: {f"({ADD}|{_HAVE}) {_N} in? between <T> and <T>": 0},
-    do.insert_in_middle: {f"{ADD} {_N} (in? between (the two?|both) sentences|in the middle)": 0},
+    do.insert_between: {
+        f"({ADD}|{_HAVE}) {_N} in? between <T> and <T>": 0,
+        f"({ADD}|{_HAVE}) {_N} in? between <T>": 0.1,
+    },
+    do.insert_in_middle: {f"({ADD}|put~) {_N} in the middle": 0},
     do.prepend: {
         f"({ADD}|{_HAVE}|there {BE}) {_N} ({AT_START}|in front|first|before (it|everything))": 0,
         f"{_N} ({BE}? {ADD})? {AT_START}": 0.8,

@@ -236,7 +236,7 @@ def insert_after(clause: Clause) -> Iterator[Step]:
 
 
 def insert_between(clause: Clause) -> Iterator[Step]:
-    left, right = clause.targets
+    left, right = clause.targets[0], clause.targets[-1]  # one target may name both: "the two sentences"
     starts, document = {clause.document.word_from(span[0]) for span in right.spans}, clause.document
     spans = tuple(span for span in left.spans if document.word_from(span[1]) in starts)
     yield from insert_after(changed(clause, targets=[changed(left, spans=spans, typed=f"{left.typed} {right.typed}")]))

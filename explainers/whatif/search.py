@@ -328,7 +328,7 @@ class Search:
             message.match(_OPERATION_FIRST, start, end)
         )
         cost += 9 * (end < message.end and end - start < 4 and message.cues[end - 1] in ("i", "we", "you"))
-        return cost + 2 * (message.cues[start] in (",", ":", ";", "if") and end - start > 1)
+        return cost + {",": 2, ":": 2, ";": 2, "if": 3.5}.get(message.cues[start], 0) * (end - start > 1)
 
     def _new_material(self, start: int, end: int) -> New:
         message = self._message

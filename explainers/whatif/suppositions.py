@@ -81,7 +81,10 @@ def _is_style(keys: tuple[str, ...]) -> bool:
         return False
     graded = core[0] in ("more", "less", "about") or is_comparative(core[0]) or core[0] in ("better", "worse")
     return (
-        graded or core[0] in _STYLES or bool(_ABOUT_WRITING & set(core)) or core in (["question"], ["short"], ["long"])
+        graded
+        or bool({core[0], core[0][:-1], core[0][:-2]} & _STYLES)
+        or bool(_ABOUT_WRITING & set(core))
+        or core in (["question"], ["short"], ["long"])
     )
 
 

@@ -51,9 +51,9 @@ _TWO_NUMBERED = [
 _PRONOUN = phrase("(it|its|that|this|them|(that|this) (word|phrase))")
 _NAMED = phrase(f"(the|that|this|a|an|those|my)? {cues.UNIT} (:|,|that says)? {_REST}")
 _ALL_SENTENCES = phrase("(the two?|both) sentences")
-_NAMED_AFTER = phrase(f"(the|that|this) {_REST} (part|bit|word|phrase|thing|option|choice)")
+_NAMED_AFTER = phrase(f"(the|that|this) {_REST} (part|bit|word|phrase|thing)")
 _POINTED = phrase(f"(the|that|this|those|my|a|an) {_REST}")
-_ITEM = phrase(f"the? (option|choice|answer) {_REST}")
+_ITEMS = [phrase(f"the? (option|choice|answer) {_REST}"), phrase(f"the {_REST} (option|choice|answer)")]
 _NTH_OF = phrase(f"(only|just)? the? (?P<nth>{NTH}) {_CASE} {_REST}")
 _EVERY = [
     phrase(f"(every single?|each|all {_COUNT}?|both|any|the (two|three)) of? the? {_CASE} {_REST}"),
@@ -213,7 +213,7 @@ class Targets:
                 yield replace(found[1], cost=min(found[1].cost, 0.5) + 0.1, mentioned=True)
         if found := self._rest(_POINTED, start, end, home):
             yield replace(found[1], cost=found[1].cost + 0.3)
-        if found := self._rest(_ITEM, start, end, home):
+        for found in filter(None, [self._rest(pattern, start, end, home) for pattern in _ITEMS]):
             items = units(self._document, "choice", home)[1]
             if spans := tuple(item for item in items if within(found[1].spans, item)):
                 yield replace(found[1], spans=spans, kind="item", cost=found[1].cost)

@@ -145,7 +145,7 @@ def _removal(text: str, edit: Edit, tidy: bool) -> Splice:
         and right[:1] == " "
     ):
         start -= 2  # the last of "boring, overlong"
-    elif tidy and left.endswith(", ") and right.startswith((" and ", " or ")):
+    elif tidy and left.endswith(", ") and right.startswith((" and ", " or ")) and text[end - 1] != ",":
         start -= 2  # the last but one of a list
     elif tidy and opened and (stray := re.match(r"[,;:]|[.!?]+(?=\s|\Z)", right)):
         end += stray.end()

@@ -14,7 +14,7 @@ def alignments(said: Supposition) -> Iterator[list[Pair]]:
     anchors = [key for key in said.keys if is_content(key) and said.places(key)]
     if not anchors and said.keys[0] in PRONOUNS:
         anchors = [key for key in said.keys[:2] if key in PRONOUNS | BE and said.places(key)]
-    if not anchors and said.keys[0] in PREPOSITIONS and said.places(said.keys[0]):
+    if not anchors and said.keys[0] in PREPOSITIONS | {"its", "theyre"} and said.places(said.keys[0]):
         anchors = said.keys[:1]
     votes: Counter[int] = Counter()
     for places in map(said.places, anchors):

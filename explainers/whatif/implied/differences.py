@@ -76,7 +76,7 @@ def _support(said: Supposition, pairs: list[Pair]) -> tuple[float, bool]:
     if not any(is_content(said.keys[at]) for at in matched):
         following = said.key(pairs[0].found + 1)
         has_one_subject = not opening and len(said.places(said.keys[0])) == 1 < len(said.keys)
-        if said.keys[0] in PREPOSITIONS:  # "in France" for the only "in Germany"
+        if said.keys[0] in PREPOSITIONS | {"its", "theyre"}:  # "in France" for the only "in Germany"
             return cost + 0.5, has_one_subject
         tells_of_it = following in NEGATED or (is_finite_verb(following) and any(map(is_finite_verb, unmatched[:1])))
         is_only_clause = bool(opening) and len(within(said.document.clauses, said.region)) == 1

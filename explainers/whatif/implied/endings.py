@@ -38,7 +38,7 @@ def endings(said: Supposition, pairs: list[Pair]) -> Endings:
     has_object = kind_of(key(at + 1)) or key(at + 1) in DETERMINERS
     if len(new) == 1 and is_participle(new[0]) and is_participle(key(at)) and not is_linked and has_object:
         end = at + 1
-    is_action = key(at).endswith("ing") and key(at + 1) in DETERMINERS
+    is_action = key(at).endswith("ing") and key(at + 1) in DETERMINERS | PREPOSITIONS
     yield 0.8 * (not is_linked) + 1.5 * (end == at) + is_action, said.put(at, end, text)
     if is_linked and key(end) in ("and", "but", "or", ","):
         other = _phrase_end(said, end + 1, new)
