@@ -76,7 +76,6 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{REPLACE} {ANY} {ANY}? {ANY}? from <T> (to|into) {_N}": 0.2,
         f"<L> {BE}? {REPLACE} {PARTICLE}? {TO} {_N}": 0.3,
         f"from? <L> {BECOME} {_N}": 0.1,
-        f"from? <T> (to|with|for|into|by) {_N}": 1.4,
         f"(substitute~|sub~) in? {_N} in? for <T>": -0.1,
         f"(swap~|switch~|trade~|put~|use~|write~|say~|try~|go~ with|(what|how) about) in? {_N} in? for <T>": 0.8,
         f"(make~|let~|have~) <T> (say|read|be|become|into) {_N}": 0.2,
@@ -95,6 +94,7 @@ _FRAMES: dict[Operation, dict[str, float]] = {
         f"{_WRITE} {_N} where (it|i) (now|currently)? ({SAY}|have~) <T>": 0,
         f"{_WRITE} {_N} where <T> {BE}": 0,
     },
+    do.replace_tersely: {f"from? <T> (to|with|for|into|by) {_N}": 1.4},
     do.replace_in_context: {
         f"(so that? it|to)? {_HAVE} in? {_N} ,? {INSTEAD_OF} ({SAY}|{CALL}|being)? <T>": 0,
         f"{_N} ,? ({BE} (used|there|written)?)? {INSTEAD_OF} <T>": 0.4,

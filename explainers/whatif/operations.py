@@ -40,6 +40,14 @@ def replace(clause: Clause) -> Iterator[Step]:
     yield at_each(clause, target, lambda span: [replacement(clause, target, span)], 2 * vague - 1.5 * parallel)
 
 
+def replace_tersely(clause: Clause) -> Iterator[Step]:
+    """As in "dull to fun". If the input has that preposition there too, the message is restating it."""
+    target, document = clause.targets[0], clause.document
+    following = {document.key(document.index_at(end)) for _, end in target.spans[:5]}
+    restates = any(f"{target.typed} {key} " in clause.message.said for key in following)
+    yield from (changed(step, cost=step.cost + 3 * restates) for step in replace(clause))
+
+
 def replace_in_context(clause: Clause) -> Iterator[Step]:
     """As in "I loved the film instead of hated", where the new words repeat those around the target."""
     target, document = clause.targets[0], clause.document

@@ -34,6 +34,7 @@ _ANY_CHAT = cues.CHAT | cues.SUPPOSE | cues.JOINERS
 _BEFORE_NEW = cues.SUPPOSE | cues.JOINERS | PRONOUNS | word_set("ok okay now so maybe perhaps please about in was were")
 _SAYING = word_set("say said use put try about")
 _LED_BY_SAYING = (operations.replace_in_context, operations.insert_before, operations.insert_after, operations.append)
+_REPLACING = (operations.replace, operations.replace_tersely)
 _BEAM = 4
 _LONGEST_MISSING = 8
 _IN = phrase("(only|just)? (in|from|within|inside|of|for)")
@@ -190,7 +191,7 @@ class Search:
                 ("los", "kill", "skip", "forg", "ignor")
             )  # "they lost the match" is no command
         cuts_quote = bool(start and frame.opening_slot and self._is_in_input(start - 1))
-        return 3 * (previous in BE and frame.operation is operations.replace) + 0.5 * cuts_quote
+        return 3 * (previous in BE and frame.operation in _REPLACING) + 0.5 * cuts_quote
 
     def _may_end(self, at: int) -> bool:
         return at >= self._message.end or self._message.cues[at] in cues.JOINERS
@@ -204,7 +205,7 @@ class Search:
         if not slots and (scope.every or scope.nth):
             return
         clause = changed(self._clause, new=filled.new or self._clause.new, region=scope.region)
-        if filled.new and not filled.new.text and frame.operation not in (operations.replace, suppositions.becomes):
+        if filled.new and not filled.new.text and frame.operation not in (*_REPLACING, suppositions.becomes):
             return
         names_words = any(target.kind != "field" for slot in slots for target in slot)
         is_statement = frame.operation is suppositions.supposed

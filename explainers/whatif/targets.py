@@ -172,7 +172,8 @@ class Targets:
     def _field(self, start: int, end: int, home: Span) -> Iterator[Target]:
         names = [cue for cue in self._message.cues[start:end] if cue not in ("the", "my", "whole", "entire", "field")]
         for field in self._document.input:
-            if [stem(name) for name in names] == [stem(name) for name in re.split(r"[\W_]+", fold(field))]:
+            is_alias = names in (["options"], ["answers"]) and field == self._document.task.field_of_kind("choices")
+            if is_alias or list(map(stem, names)) == list(map(stem, re.split(r"[\W_]+", fold(field)))):
                 yield Target((self._document.span_of(field),), field, -0.1, "field")
         if self._message.match(_IT, start, end):
             yield Target((home,), "", 0.3 if end - start > 1 else 0.7, "field")

@@ -147,6 +147,8 @@ def _opening(said: Supposition, first: Pair) -> Edit:
     keys, at = said.keys[: first.said], said.document.tokens[first.found].start
     skip = next((index for index, key in enumerate(keys) if key not in UNSPOKEN), 0)
     text, before = said.text(skip, first.said), said.key(first.found - 1)
+    if keys[0] in PRONOUNS and before in (keys[0] + ending for ending in ("ll", "m", "d", "ve", "re")):
+        return said.put(first.found - 1, first.found, said.text(0, first.said))  # "I won't" for "I'll"
     if keys[skip:] in ([negation] for negation in NEGATED_BE):
         return Edit(at, at, "not", "before")
     if keys[-1] in DO & NEGATED:

@@ -40,7 +40,7 @@ def endings(said: Supposition, pairs: list[Pair]) -> Endings:
         end = at + 1
     is_action = key(at).endswith("ing") and key(at + 1) in DETERMINERS | PREPOSITIONS
     yield 0.8 * (not is_linked) + 1.5 * (end == at) + is_action, said.put(at, end, text)
-    if is_linked and key(end) in ("and", "but", "or", ","):
+    if is_linked and key(end) in ("and", "but", "or", ",") and key(end + 1) not in ("even", "just", "only"):
         other = _phrase_end(said, end + 1, new)
         if other > end + 1 and all(can_be(key(at), "ADJ") or key(at) in DEGREES for at in range(end + 1, other)):
             # "Small and dirty": either of them may be meant, or both.
