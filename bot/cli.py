@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import pkgutil
+import signal
 import sys
 import threading
 import traceback
@@ -31,6 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that scratch files, with people's text, are removed
     code = run(sys.argv[1:])
     if any(not thread.daemon and thread is not threading.main_thread() for thread in threading.enumerate()):
         # Python would wait for a download or a training run that nobody wants any more.
@@ -55,3 +57,5 @@ def run(argv: Sequence[str]) -> int:
         return 2  # Python's own 1 would read as "different" after a replay
     except KeyboardInterrupt:
         return 130
+    except SystemExit as stopped:
+        return stopped.code if isinstance(stopped.code, int) else 2
