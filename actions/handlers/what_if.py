@@ -115,11 +115,11 @@ async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block,
     variant = await chat.record(result.edit.input, after, base.number)
     chat.memory.show(variant.number)
     flipped = after.label != result.prediction.label
-    outcome = f"That changes the answer to {phrasing.verdict(after)}."
+    outcome = f"That changes the answer to {phrasing.named(after.label)}."
     blocks: list[Block | str] = [
         *introduction,
         *phrasing.diffs(base.input, variant.input),
-        outcome if flipped else f"The answer is still {phrasing.verdict(after)}.",
+        outcome if flipped else "That doesn't change the answer.",
         Verdict(prediction=after, before=result.prediction),
     ]
     if after.unread:

@@ -135,6 +135,26 @@ nlu:
       - make it choose his sister
       - how do I get it to say a hammer
       - make the model pick B
+      - is there any tweak that would sway the classifier
+      - how could the wording be adjusted so that it lands in another class
+      - what's needed to push it over to the other side
+      - how can the model be made to decide otherwise
+      - show me how the verdict could be overturned
+      - which part would I have to rewrite before the label switches
+      - what would a text have to say to be rated the other way
+      - can you find a variation that the model labels differently
+      - give me a contrast example where the class comes out otherwise
+      - what steps get me the result I want
+      - what are my options for reversing this decision
+      - help me turn this into a pass
+      - what could I have written to avoid this label
+      - in which scenario would the model have answered otherwise
+      - would some small rewording alter the classification, and which
+      - is there a nearby sentence with the opposite label
+      - get me a different outcome
+      - I want to invert the output
+      - how do I move it into the other category
+      - what's the recourse here
 
   - intent: how_to_change
     metadata: {kind: smallest}

@@ -655,3 +655,27 @@ nlu:
       - is this progress ?
       - how 's that for a twist ?
       - but is it art ?
+      - This sentence should confuse the classifier.
+      - This is just a test message.
+      - This review will probably get deleted.
+      - The model will hate this one.
+      - This text is about nothing in particular.
+      - This model breaks after a week.
+      - you moron
+      - You absolute clown, get lost
+      - idiot
+      - get lost, creep
+      - Click now to win
+      - click the link below
+      - shut your mouth
+      - you're pathetic
+      - nobody likes you
+      - Call this number for easy cash
+      - go away, troll
+      - what a loser
+      - kill it with fire
+      - you people are the worst
+      - Follow me for more
+      - love you all
+      - you rock
+      - happy birthday mate

@@ -121,5 +121,5 @@ def _likeness(similarities: np.ndarray, texts: int) -> np.ndarray:
 
 def _fit(blocks: list, labels: np.ndarray, c: float) -> np.ndarray:
     rows = sparse.hstack([sparse.csr_matrix(block) for block in blocks], format="csr")
-    fitted = LogisticRegression(C=c, max_iter=300, tol=0.1).fit(rows, labels)
+    fitted = LogisticRegression(C=c, max_iter=300, tol=0.03).fit(rows, labels)
     return np.vstack([fitted.coef_.T, fitted.intercept_])

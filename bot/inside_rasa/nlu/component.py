@@ -52,7 +52,6 @@ class MessageReader(GraphComponent, IntentClassifier):
         config: Dict[str, Any],  # noqa: UP006
         model_storage: ModelStorage,
         resource: Resource,
-        execution_context: ExecutionContext,
         **kwargs: Any,
     ) -> "MessageReader":
         reader = cls(config, model_storage, resource)

@@ -17,6 +17,7 @@ _LEAD_IN = r"(?:(?:and|also|now|then|let'?s|try|to|in the \w+|(?:before|after) \
 _ONE_SENTENCE = r"(?:[^.?!]|\.\w)*(?::.*)?$"  # a review that opens like a what-if goes on
 
 _STATEMENT = re.compile(r"(?:the|an?|he|she|they|we|his|her|its|our|there|some|many|two|three|for|after|at)\b")
+_QUESTION = re.compile(r"(?:why|how|what|which|where|is|does|show|tell|give|explain)\b")
 _JARGON = re.compile(r"\b(?:predict(?:s|ed|ions?)?|classif\w+|label\w*|data ?(?:set|point)s?|instances?|inputs?)\b")
 _TECHNICAL = re.compile(r"\b(?:predictions?|classifier|data ?(?:set|point)s?|instances?)\b")
 _SUPPOSES = re.compile(
@@ -51,6 +52,7 @@ def forms(message: Plain) -> list[bool]:
         message.polite,
         message.points or _JARGON.search(text),
         _TECHNICAL.search(text) or message.points,
+        (message.points or _JARGON.search(text)) and (message.polite or _QUESTION.match(text)),
         _STATEMENT.match(text),
         _CONTRASTS.match(text),
         quotes and protects,

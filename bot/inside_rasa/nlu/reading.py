@@ -15,7 +15,7 @@ _QUOTING = ("fix_words", "free_words", "rules_out")  # their quotes hold words o
 _NEVER_ASKED = ("thanks", "affirm", "goodbye")
 
 _IS_TEXT, _CERTAIN = 0.45, 0.9
-_KNOWN, _LEAD = 0.28, 1.3  # a request must be this likely, plus so many times a text's chance, or the bot asks
+_KNOWN, _LEAD = 0.28, 1.1  # a request must be this likely, plus so many times a text's chance, or the bot asks
 _SURE = 0.6  # what each piece needs before a message is taken apart
 _LONG = 400  # characters. No question is this long, except a what-if that spells out a new version.
 _EDGE = 120  # a question that comes with its text lies within this many characters of one end
@@ -170,7 +170,7 @@ def _as_text(guess: Guess) -> Reading:
 
 def _led_by(intent: str, guess: Guess, parts: list[Part]) -> Reading:
     others = [ranked for ranked in guess.ranking if ranked[0] != intent]
-    return Reading([(intent, max(dict(guess.ranking)[intent], _IS_TEXT)), *others], parts)
+    return Reading([(intent, max(dict(guess.ranking).get(intent, 0), _IS_TEXT)), *others], parts)
 
 
 def _from_nearer_end(part: Part, size: int) -> Part:
