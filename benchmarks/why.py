@@ -71,7 +71,11 @@ def highlights(args: Namespace) -> None:
         margins = (logits[:, 0] - logits[:, 1]) * np.sign(logits[0, 0] - logits[0, 1])
         return (margins[0] - margins[1:]).tolist()
 
-    methods = {"askwhy": ours, "shap": peers.shap, "lime": partial(peers.cached_lime, cache=args.lime_cache)}
+    methods: dict[str, Callable[[str], Weights]] = {
+        "askwhy": ours,
+        "shap": peers.shap,
+        "lime": partial(peers.cached_lime, cache=args.lime_cache),
+    }
     for name, rows in {"sentences": last_rows(args.data, "sentences", 40), "short reviews": reviews}.items():
         for method, weigh in methods.items():
             runs = [(row["text"], *timed(partial(weigh, row["text"]))) for row in rows]
@@ -90,7 +94,8 @@ def highlights(args: Namespace) -> None:
 def length(args: Namespace) -> None:
     explainer = Explainer("sentiment")
     explainer.prepare("highlight")
-    for name, ask in {"predict": explainer.predict, "highlight": explainer.why}.items():
+    asks: dict[str, Callable[[str], Any]] = {"predict": explainer.predict, "highlight": explainer.why}
+    for name, ask in asks.items():
         skips = range(0, 9, 3) if name == "predict" else range(10, 19, 3)  # fresh texts: predictions are remembered
         short, long = (
             median(timed(partial(ask, text_of_length(args.data, n, skip)))[1] for skip in skips) for n in (500, 5000)

@@ -2,7 +2,7 @@
 
 import re
 
-from explainers.text import Span, Splice, words
+from explainers.text import words
 
 
 def _set(listed: str) -> frozenset[str]:
@@ -23,7 +23,6 @@ _IRREGULAR_PAST = _set(
     "won lost made took gave went came became began wrote sang built led left met ran held sold bought spent got grew"
     " fell rose saw said told found kept paid sent taught fought"
 )
-_VOWEL_SOUND = re.compile(r"(?!eu|uni(?![mn]|den)|us[aeu]|ut[io]|ubi|onc?e\b)[aeiou]|hour|hon[eo]|heir|8|1[18]\b", re.I)
 
 
 def is_negation(word: str) -> bool:
@@ -41,37 +40,3 @@ def stem(word: str) -> str:
 
 def content_stems(text: str) -> set[str]:
     return {stem(word) for start, end in words(text) if (word := text[start:end].lower()) not in FUNCTION_WORDS}
-
-
-def starts_sentence(text: str, at: int) -> bool:
-    return not (before := text[max(0, at - 8) : at].rstrip(" \"'“‘(")) or before[-1] in ".!?\n>"
-
-
-def fitted(text: str, start: int, end: int, new: str) -> Splice:
-    """`new` in place of [start, end), with the capitals, spaces and "a" or "an" that the place calls for."""
-    old, opening = text[start:end], starts_sentence(text, start)
-    if not new or not old:  # the word that follows comes into it
-        if not new:
-            start, end = _with_a_space(text, start, end)
-        if following := re.match(r"[^\W\d_]+", text[end : end + 40]):
-            word, end = following[0], end + following.end()
-            if new and opening and word.lower() in FUNCTION_WORDS and word != "I":
-                word = word.lower()
-            old, new = text[start:end], f"{new} {word}".lstrip()
-        elif new:
-            return Splice(start, end, (" " if text[start - 1 : start].strip() else "") + new)
-    if old.isupper() and len(old) > 4:
-        new = new.upper()
-    elif opening and old[:1].isupper():
-        new = new[:1].upper() + new[1:]
-    if new[:1].isalnum() and (article := re.search(r"\b(an?) $", text[max(0, start - 4) : start], re.I)):
-        wanted = article[1][0] + ("n" if _VOWEL_SOUND.match(new) else "")
-        if len(wanted) != len(article[1]):
-            return Splice(start - len(article[0]), end, f"{wanted} {new}")
-    return Splice(start, end, new)
-
-
-def _with_a_space(text: str, start: int, end: int) -> Span:
-    if text[end : end + 1] == " " and text[end + 1 : end + 2].isalnum() and not text[start - 1 : start].isalnum():
-        return start, end + 1
-    return start - (text[start - 1 : start] == " "), end

@@ -53,9 +53,15 @@ class Explainer:
 
     def load(self, control: Control = UNWATCHED) -> Predictor:
         with self._loading:
-            if self._predictor is None and self._function is not None:
-                self._predictor = FunctionPredictor(self.task, self._function)
-            self._predictor = self._predictor or load_predictor(self.task, self.device, control)
+            if self._predictor is None:
+                own = self._function
+                loaded = (
+                    load_predictor(self.task, self.device, control)
+                    if own is None
+                    else FunctionPredictor(self.task, own)
+                )
+                self.task = loaded.task = self.task.for_labels(loaded.summary().labels)
+                self._predictor = loaded
         return self._predictor
 
     def warm_up(self, control: Control = UNWATCHED, request: results.ChangeRequest | None = None) -> None:

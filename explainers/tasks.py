@@ -74,6 +74,13 @@ class Task(BaseModel):
     def with_model(self, model: str | None) -> Self:
         return self.model_copy(update={"model": model, "function": None})
 
+    def for_labels(self, labels: list[str]) -> Self:
+        """A model with quite other labels does another job, which this task's wording would misdescribe."""
+        named = {*self.labels, *self.rename.values()}
+        if not named or not labels or named & {*labels}:
+            return self
+        return self.model_copy(update={"description": "", "statement": Task.model_fields["statement"].default})
+
     def field_of_kind(self, kind: str) -> str | None:
         return next((field.name for field in self.fields if field.kind == kind), None)
 

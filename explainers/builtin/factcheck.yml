@@ -3,7 +3,7 @@ fields:
   - {name: evidence, kind: documents}
   - claim
 edit: claim
-model: cross-encoder/nli-deberta-v3-small
+model: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
 rename: {entailment: supported, contradiction: refuted, neutral: not enough evidence}
 examples:  # model-written; the places and schemes are invented
   - claim: Everyone over 65 gets the $900 grocery card.

@@ -8,9 +8,10 @@ import transformers
 
 from explainers.control import Control
 from explainers.editing.moves import Draft, Move
-from explainers.english import FUNCTION_WORDS, fitted
+from explainers.english import FUNCTION_WORDS
 from explainers.models.loading import load
 from explainers.text import Splice, words
+from explainers.typography import fitted
 
 COMPLETER = "google/flan-t5-base"
 CUTS = 6

@@ -9,10 +9,11 @@ from explainers.editing.moves import Draft, after, compatible
 from explainers.editing.proposals import Proposer
 from explainers.editing.search import Search
 from explainers.predictors.base import Memo, Predictor
-from explainers.text import Splice, apply, sentences, splices
+from explainers.text import Splice, apply, sentences, splices, words
 
 PREDICTOR_MARGIN = 0.5
 REVIEWER_MARGIN = 1.5
+PICKINESS = 2
 MAX_PASSAGES = 40
 ROUNDS = 6  # more would pile up changes that no reader accepts
 
@@ -21,19 +22,23 @@ class Convincing:
     def __init__(self, search: Search, proposer: Proposer, reviewer: Predictor) -> None:
         self.search, self.proposer, self.reviewer = search, proposer, reviewer
         self.contrast = reviewer.contrast_for(search.field.input, search.contrast.fact, search.contrast.foil)
-        self.fast = FastSearch(search, proposer, self._shortfalls, pickiness=2)
+        self.fast = FastSearch(search, proposer, self._shortfalls, PICKINESS, closest=search.field.text)
         self._memo: Memo = {}
 
     def run(self) -> None:
-        search, text = self.search, self.search.field.text
-        if self.proposer.has_leans:
-            text = self._without_leftovers(self._passages_turned(text))
-        if (shortfall := self._shortfalls([text])[0]) < 0 and search.confirm(text):
-            return
-        if not any(search.confirm(edit) for edit in self.fast.flips(text, shortfall, ROUNDS)):
-            closest = self.fast.closest
-            if self.contrast.shortfall(self._reviewed([closest]))[0] < 0:
-                search.confirm(closest)
+        search = self.search
+        try:
+            if self.proposer.has_leans:
+                self._turn_passages()
+                self.fast.closest = self._without_leftovers(self.fast.closest)
+            text = self.fast.closest
+            if (shortfall := self._shortfalls([text])[0]) < 0 and search.confirm(text):
+                return
+            any(search.confirm(edit) for edit in self.fast.flips(text, shortfall, ROUNDS))
+        finally:
+            # Out of rounds or time, an edit that moves only the predictor is the best so far.
+            if search.best is None:
+                search.confirm(self.fast.closest)
 
     def _reviewed(self, texts: Sequence[str]) -> np.ndarray:
         return self.reviewer.logits([self.search.field.input_with(text) for text in texts], False, self._memo)
@@ -43,21 +48,23 @@ class Convincing:
         other = self.contrast.shortfall(self._reviewed(texts)) + REVIEWER_MARGIN
         return np.where((own < 0) & (other < 0), np.maximum(own, other), own.clip(0) + other.clip(0))
 
-    def _passages_turned(self, text: str) -> str:
+    def _turn_passages(self) -> None:
         """Turn round each sentence that states the fact; those that only tell what happened stay."""
-        spans = sentences(text)
+        text = self.search.field.text
+        spans = [span for span in sentences(text) if words(text[slice(*span)])]
         passages = [text[start:end] for start, end in spans]
         if not passages:
-            return text
-        stated = self._reviewed(passages)[:, self.contrast.fact_index]
+            return
         agreed = self.search.shortfalls(passages) > 0
+        stated = self._reviewed(passages)[:, self.contrast.fact_index]
         turned = []
-        for index in np.argsort(-stated)[:MAX_PASSAGES]:
+        for index in np.argsort(-stated * agreed, kind="stable")[:MAX_PASSAGES]:
             if stated[index] > 0 and agreed[index]:
-                flips = self.fast.flips(passages[index], self._shortfalls([passages[index]])[0], rounds=3)
+                within = FastSearch(self.search, self.proposer, self._shortfalls, PICKINESS)
+                flips = within.flips(passages[index], self._shortfalls([passages[index]])[0], rounds=3)
                 if (edited := next(flips, None)) is not None:
-                    turned.append(Splice(*spans[index], edited))
-        return apply(text, turned)
+                    turned.append(Splice(spans[index][0], spans[index][1], edited))
+                    self.fast.closest = apply(text, turned)
 
     def _without_leftovers(self, text: str) -> str:
         """One changed word can flip a sentence and leave "a warm, dull film"."""

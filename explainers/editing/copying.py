@@ -7,16 +7,9 @@ import numpy as np
 
 from explainers.editing.moves import Draft, Move
 from explainers.editing.vocabulary import Vocabulary
-from explainers.english import (
-    AUXILIARIES,
-    FUNCTION_WORDS,
-    PREPOSITIONS,
-    content_stems,
-    fitted,
-    looks_like_verb,
-    starts_sentence,
-)
+from explainers.english import AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, content_stems, looks_like_verb
 from explainers.text import Splice, occurrences, sentences
+from explainers.typography import fitted, starts_sentence
 
 MAX_COPIED_WORDS = 6
 

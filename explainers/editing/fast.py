@@ -26,6 +26,7 @@ class FastSearch:
     proposer: Proposer
     objective: Objective
     pickiness: float = 1  # how much reading well counts against being small
+    closest: str = ""  # the nearest to the goal so far
 
     def flips(self, original: str, shortfall: float, rounds: int = ROUNDS) -> Iterator[str]:
         """Edits of `original` that meet the objective; the caller stops at the first it accepts."""

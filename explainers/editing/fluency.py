@@ -40,7 +40,7 @@ class Fluency:
         tokenizer = self.model.tokenizer
         encoded = tokenizer([self.model.defused("".join(parts)) for parts in readings], return_offsets_mapping=True)
         rows = [[tokenizer.bos_token_id, *ids] for ids in encoded.input_ids]
-        found = {}
+        found: dict[Reading, np.ndarray] = {}
         for group in batches([len(row) for row in rows], self.model.device):
             batch = self.model.padded([{"input_ids": rows[index]} for index in group])
             weights = torch.zeros(len(group), batch["input_ids"].shape[1] - 1)

@@ -44,7 +44,8 @@ class Mice:
     def _level(self, ranking: Ranking, fraction: float) -> tuple[dict[str, float], bool]:
         """The complete samples with their scores, and whether any sample flipped the answer."""
         longest = max(200, int(4 / 3 * ceil((fraction + 0.2) * len(ranking.tokens))))
-        unfinished, complete, flipped = [ranking.masked(fraction)], {}, False
+        unfinished, flipped = [ranking.masked(fraction)], False
+        complete: dict[str, float] = {}
         for _ in range(1 + EXTRA_PASSES):
             samples = []
             for masked in unfinished:

@@ -4,6 +4,9 @@ import re
 from functools import cache
 from pathlib import Path
 
+from lemminflect import getInflection
+
+_INFLECTIONS = {"n": ["NNS"], "v": ["VBZ", "VBD", "VBG"]}
 # Never proposed, however well they would move a model.
 UNWANTED = re.compile(
     r"fuck.*|shit.*|bullshit|bitch.*|cunt|ass|asses|asshole.*|dick|cock|pussy|whore.*|slut.*|bastard.*|damn.*|goddamn"
@@ -15,23 +18,10 @@ UNWANTED = re.compile(
 
 
 def _forms(kind: str, word: str) -> list[str]:
-    root = re.sub(r"(?<=[^aeiou])y$", "i", word)
-    plural = root + ("es" if re.search(r"(s|sh|ch|x|i)$", root) else "s")
-    if kind == "n":
-        return [word, plural]
     if kind == "a":
-        return [word, re.sub(r"(?<=ic)$", "al", re.sub(r"(?<=[bp])le$|(?<=l)l$|(?<=u)e$", "", root)) + "ly"]
-    if kind == "v":
-        stem = (
-            word + word[-1] if re.search(r"^[^aeiou]*[aeiou][^aeiouwxy]$|^(regret|excel|admit|begin)$", word) else word
-        )
-        return [
-            word,
-            plural,
-            (root if stem == word else stem).removesuffix("e") + "ed",
-            re.sub(r"(?<!e)e$", "", stem) + "ing",
-        ]
-    return [word]
+        root = re.sub(r"(?<=[bp])le$|(?<=l)l$|(?<=u)e$", "", re.sub(r"(?<=[^aeiou])y$", "i", word))
+        return [word, root + ("ally" if root.endswith("ic") else "ly")]
+    return [word, *(getInflection(word, tag)[0] for tag in _INFLECTIONS.get(kind, []))]
 
 
 @cache

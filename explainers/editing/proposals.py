@@ -11,8 +11,9 @@ from explainers.editing.opposites import opposites
 from explainers.editing.search import Search, lower_words, overlaps
 from explainers.editing.substitutions import Substitutions
 from explainers.editing.tools import Tools
-from explainers.english import FUNCTION_WORDS, content_stems, is_negation, starts_sentence, stem
+from explainers.english import FUNCTION_WORDS, content_stems, is_negation, stem
 from explainers.text import Span, Splice, splices, surroundings
+from explainers.typography import starts_sentence
 from explainers.why.weights import Weigher
 
 LONG = 60  # words

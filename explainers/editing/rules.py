@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from explainers.editing.moves import Draft, Move
-from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, fitted, is_negation, looks_like_verb
+from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation, looks_like_verb
 from explainers.text import Splice
+from explainers.typography import fitted
 
 _CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
 _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}

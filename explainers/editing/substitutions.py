@@ -7,8 +7,9 @@ import numpy as np
 from explainers.editing.moves import Draft, Move
 from explainers.editing.opposites import opposites
 from explainers.editing.vocabulary import Vocabulary
-from explainers.english import fitted, starts_sentence, stem
+from explainers.english import stem
 from explainers.text import Span
+from explainers.typography import fitted, starts_sentence
 
 LEAST_FIT = -9.5  # log-probability below which a word that is no opposite is not tried
 

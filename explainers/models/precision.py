@@ -15,7 +15,8 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None, input_peaks: Tensor) -> None:
         super().__init__()
         # A few input channels are far larger than the rest; the weights take half of that range (Xiao et al. 2023).
-        spread = (input_peaks.clamp_min(input_peaks.median() + 1e-6) / weight.abs().amax(0).clamp_min(1e-4)).sqrt()
+        # The floor leaves room for channels that the calibration text did not happen to use.
+        spread = (input_peaks.clamp_min(2 * input_peaks.mean() + 1e-6) / weight.abs().amax(0).clamp_min(1e-4)).sqrt()
         weight = weight * spread
         self.narrow = 1 / spread
         # Seven bits: with eight, sums of products saturate on processors without VNNI.

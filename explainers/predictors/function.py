@@ -39,7 +39,8 @@ class FunctionPredictor(Predictor):
         self._choices = task.field_of_kind("choices")
         own = [str(label) for label in getattr(owner, "classes_", [])]
         # The same names in another order must not swap the columns.
-        self._labels = own if not task.labels or sorted(own) == sorted(task.labels) else task.labels
+        keeps_own = own and (task.prompt or sorted(own) == sorted(task.labels))
+        self._labels = own if keeps_own else task.labels or own
         if not self._labels and not self._choices:
             first = self._call([{field.name: "text" for field in task.fields}])[0]
             if not isinstance(first, Mapping):

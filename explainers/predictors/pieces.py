@@ -27,7 +27,7 @@ def windows(piece: Piece, tokenize: Tokenize, room: int) -> list[Piece]:
     others = sum(sizes.values()) - sizes[longest]
     if room < 8 or others > 4 * room:
         raise TooLarge(f"Besides “{longest}”, the fields and labels are too long for this model to read with it.")
-    width = max(room - others, room // 2) if others > room * 3 // 4 else room - others
+    width = room // 2 if others > room * 3 // 4 else room - others
     cut = [
         window
         for part, spans in zip(piece[longest], tokens[longest], strict=True)

@@ -10,10 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from explainers.results import Input
-from explainers.tasks import Task, texts_of
-from explainers.text import Span, sentences
-from explainers.whatif.english import (
+from explainers.lexicon import (
     CONJUNCTIONS,
     DETERMINERS,
     LINKING,
@@ -27,6 +24,9 @@ from explainers.whatif.english import (
     tokens,
     word_set,
 )
+from explainers.results import Input
+from explainers.tasks import Task, texts_of
+from explainers.text import Span, sentences
 
 _BETWEEN = "\n\n"
 _LONGEST_LOOSE = 400  # characters; a longer target must be copied as it is

@@ -7,12 +7,12 @@ from explainers.errors import BadInput
 from explainers.results import Input
 from explainers.tasks import Task, texts_of
 from explainers.text import Span, Splice, apply, splices
+from explainers.typography import splices_for
 from explainers.whatif.document import Document, TooInvolved
 from explainers.whatif.message import Message
 from explainers.whatif.results import Changed, Described, FieldSplice, Option, Unclear
 from explainers.whatif.search import Reading, Search
 from explainers.whatif.steps import HOW, MAX_OPTIONS, WHICH, Edits, short
-from explainers.whatif.typography import splices_for
 
 _CLOSE = 0.09  # a rival reading this near to the best one makes it a question
 

@@ -7,9 +7,9 @@ from itertools import accumulate
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from explainers.lexicon import Token, is_known, tokens
 from explainers.whatif.cues import ASKS_WHETHER, CHAT, CLOSING, HOLDS_REQUEST, ITS_EFFECT, NEEDS_MORE, SAY, TEXT
 from explainers.whatif.document import Document
-from explainers.whatif.english import Token, is_known, tokens
 from explainers.whatif.phrases import LONG_TEXT, QUOTED, VOCABULARY, phrase
 
 MAX_TOKENS = 60  # the middle of a longer message can only be text, so it is read as one token

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace as changed
 
-from explainers.text import Span
-from explainers.whatif.document import Document
-from explainers.whatif.english import (
+from explainers.lexicon import (
     AUXILIARIES,
     DEGREES,
     DETERMINERS,
@@ -21,9 +19,11 @@ from explainers.whatif.english import (
     tokens,
     word_set,
 )
+from explainers.text import Span
+from explainers.typography import Edit, starts_sentence
+from explainers.whatif.document import Document
 from explainers.whatif.steps import Clause, New, Step, at_each, short
 from explainers.whatif.targets import Target
-from explainers.whatif.typography import Edit, starts_sentence
 from explainers.whatif.units import Kind, within
 
 Operation = Callable[[Clause], Iterator[Step]]

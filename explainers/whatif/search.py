@@ -7,10 +7,7 @@ from functools import cache
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from explainers.text import Span
-from explainers.whatif import cues, operations, suppositions
-from explainers.whatif.document import Document
-from explainers.whatif.english import (
+from explainers.lexicon import (
     AUXILIARIES,
     BE,
     FUNCTION_WORDS,
@@ -22,6 +19,9 @@ from explainers.whatif.english import (
     tokens,
     word_set,
 )
+from explainers.text import Span
+from explainers.whatif import cues, operations, suppositions
+from explainers.whatif.document import Document
 from explainers.whatif.frames import FRAMES, Frame
 from explainers.whatif.message import Message
 from explainers.whatif.phrases import ANY, LONG_TEXT, QUOTED, phrase

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from explainers.text import Span
+from explainers.typography import Edit
 from explainers.whatif.document import Document
 from explainers.whatif.message import Message
 from explainers.whatif.targets import Target
-from explainers.whatif.typography import Edit
 
 MAX_OPTIONS = 5
 WHICH, CONFIRM = "Which do you mean?", "Do you mean this?"

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace as changed
 
-from explainers.text import Span
-from explainers.whatif import cues, operations
-from explainers.whatif.english import (
+from explainers.lexicon import (
     AUXILIARIES,
     DEGREES,
     DETERMINERS,
@@ -21,11 +19,13 @@ from explainers.whatif.english import (
     stem,
     word_set,
 )
+from explainers.text import Span
+from explainers.typography import Edit
+from explainers.whatif import cues, operations
 from explainers.whatif.implied import guesses
 from explainers.whatif.phrases import ANY, LONG_TEXT, VOCABULARY, phrase
 from explainers.whatif.steps import CONFIRM, MAX_OPTIONS, WHICH, Clause, Step, short
 from explainers.whatif.targets import Target
-from explainers.whatif.typography import Edit
 from explainers.whatif.units import within
 
 _CLOSE = 0.3  # guesses that differ by less are both offered

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from explainers.lexicon import BE, COUNTS, FUNCTION_WORDS, ORDINALS, fold, number_in, stem
 from explainers.text import Span
 from explainers.whatif import cues
 from explainers.whatif.document import Document
-from explainers.whatif.english import BE, COUNTS, FUNCTION_WORDS, ORDINALS, fold, number_in, stem
 from explainers.whatif.message import Message
 from explainers.whatif.phrases import ANY, LONG_TEXT, phrase
 from explainers.whatif.units import NAMED_THINGS, Kind, named_things, units, within

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Literal
 
+from explainers.lexicon import KINDS
 from explainers.text import Span
 from explainers.whatif.document import CONTRACTED_NOT, Document
-from explainers.whatif.english import KINDS
 from explainers.whatif.phrases import phrase
 
 Kind = Literal["words", "thing", "clause", "sentence", "range", "field", "item"]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explainers.english import fitted
 from explainers.text import apply, diff, occurrences, sentences, splices, surroundings, words
+from explainers.typography import fitted
 
 PIECES = ["a", "dull", "isn't", "7/10", " ", " ", "\n\n", ". ", ",", "<br />", "é", "👩‍👧", "好", "שלום", "\x00"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)

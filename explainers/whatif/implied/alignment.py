@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from explainers.whatif.english import BE, LINKING, PREPOSITIONS, PRONOUNS, is_content, stem
+from explainers.lexicon import BE, LINKING, PREPOSITIONS, PRONOUNS, is_content, stem
 from explainers.whatif.implied.supposition import Pair, Supposition
 
 _REACH = 14  # tokens on either side of a shared word that can take part

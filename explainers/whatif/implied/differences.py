@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from explainers.whatif.english import (
+from explainers.lexicon import (
     AUXILIARIES,
     BE,
     CONJUNCTIONS,
@@ -22,9 +22,9 @@ from explainers.whatif.english import (
     tokens,
     word_set,
 )
+from explainers.typography import Edit
 from explainers.whatif.implied.endings import endings
 from explainers.whatif.implied.supposition import NEGATED_BE, UNSPOKEN, Guess, Pair, Supposition
-from explainers.whatif.typography import Edit
 from explainers.whatif.units import within
 
 _OWNERS = word_set("my your his her our their")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from explainers.whatif.english import (
+from explainers.lexicon import (
     BE,
     CONJUNCTIONS,
     DEGREES,
@@ -15,8 +15,8 @@ from explainers.whatif.english import (
     is_participle,
     kind_of,
 )
+from explainers.typography import Edit
 from explainers.whatif.implied.supposition import NEGATED_BE, UNSPOKEN, Pair, Supposition
-from explainers.whatif.typography import Edit
 
 Endings = Iterator[tuple[float, Edit]]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from explainers.whatif.english import NEGATIONS, can_be, is_content, kind_of, stem, word_set
+from explainers.lexicon import NEGATIONS, can_be, is_content, kind_of, stem, word_set
+from explainers.typography import Edit
 from explainers.whatif.implied.supposition import Guess, Supposition
-from explainers.whatif.typography import Edit
 
 _LIGHT_VERBS = word_set("take cost give happen last rate pay get wait say come go score make occur spend")
 

@@ -5,9 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
-from explainers.text import Span
-from explainers.whatif.document import Document
-from explainers.whatif.english import (
+from explainers.lexicon import (
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
@@ -23,7 +21,9 @@ from explainers.whatif.english import (
     stem,
     tokens,
 )
-from explainers.whatif.typography import Edit
+from explainers.text import Span
+from explainers.typography import Edit
+from explainers.whatif.document import Document
 
 # Words that people add or drop when they restate a text, meaning no change by it.
 UNSPOKEN = (DETERMINERS | PRONOUNS | AUXILIARIES | {"there"}) - NEGATIONS

@@ -1,4 +1,4 @@
-"""The little English that reading a what-if needs: word classes, stems and tokens."""
+"""Word classes, lemmas and tokens, for reading a what-if and tidying around a change."""
 
 import re
 from functools import lru_cache

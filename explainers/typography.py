@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from explainers.lexicon import can_be, fold, is_known
 from explainers.text import Splice
-from explainers.whatif.english import can_be, fold, is_known
 
 
 class Edit(NamedTuple):
@@ -51,6 +51,12 @@ def splices_for(text: str, edits: Iterable[Edit]) -> list[Splice] | None:
             start, end, new = _fitted(text, edit, tidy=False)
         found.append(Splice(max(start, low), max(min(end, high), low), new))
     return [splice for splice in found if text[splice.start : splice.end] != splice.text]
+
+
+def fitted(text: str, start: int, end: int, new: str) -> Splice:
+    """One change of askwhy's own. Unlike a person's words, these may take the capitals of those they replace."""
+    shouted = text[start:end].isupper() and end - start > 4
+    return _fitted(text, Edit(start, end, new.upper() if shouted else new, "before" if start == end else "replace"))
 
 
 def starts_sentence(text: str, position: int) -> bool:
