@@ -8,15 +8,15 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.data import last_rows
-from explainers import Control, Explainer, load_task
+from explainers import Control, Explainer
 from explainers.english import content_stems, stem
 from explainers.prose.rationales import rationalizer_source
 from explainers.prose.writer import Writer
 from explainers.results import Why
 
 ROWS = 100
-NLI_READER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-CHOICE_READER = "google/flan-t5-large"
+READER = "google/flan-t5-large"
+NLI_ANSWERS = {"yes": "entailment", "no": "contradiction", "it is not possible to tell": "neutral"}
 NLI_WORDS = "entail entailment contradict contradiction neutral true false"
 
 
@@ -29,11 +29,14 @@ def without_label(rationale: str | None, label_words: str, has_opening: bool = T
 
 def measure(folder: Path, rationalizer: Path | None) -> Iterator[dict[str, Any]]:
     nli, rows = Explainer("nli"), last_rows(folder, "nli_explained", ROWS)
-    reader = Explainer("nli", NLI_READER)
+    reader = Explainer("choice", READER)
     whys = [nli.why(row) for row in rows]
 
     def read_nli(why: Why, reason: str) -> str:
-        return reader.predict({"premise": reason or "-", "hypothesis": why.input["hypothesis"]}).label
+        question = (
+            f"Hypothesis: {why.input['hypothesis']}\nReasoning: {reason}\nGiven this reasoning, is the hypothesis true?"
+        )
+        return NLI_ANSWERS[reader.predict({"question": question, "choices": list(NLI_ANSWERS)}).label]
 
     def nli_figures(writer: str, written: list[str | None], has_opening: bool = True) -> dict[str, Any]:
         reasons = [without_label(text, NLI_WORDS, has_opening) for text in written]
@@ -56,12 +59,12 @@ def measure(folder: Path, rationalizer: Path | None) -> Iterator[dict[str, Any]]
             ]
             yield nli_figures(name, drafts, has_opening=False)
 
-    choice, chooser = Explainer("choice"), Explainer(load_task("choice", CHOICE_READER))
+    choice = Explainer("choice")
     whys = [choice.why(row) for row in last_rows(folder, "commonsense", ROWS)]
 
     def read_choice(why: Why, reason: str) -> str:
         question = f"Someone explained their answer: “{reason}” Which answer were they explaining?"
-        return chooser.predict({"question": question, "choices": why.input["choices"]}).label
+        return reader.predict({"question": question, "choices": why.input["choices"]}).label
 
     reasons = [without_label(_shown(choice, why), why.fact) for why in whys]
     yield {"data": "commonsense", "writer": "none"} | _recovered(whys, [""] * len(whys), read_choice)

@@ -35,7 +35,7 @@ def read_rows(path: Path | str, task: Task) -> Iterator[Row]:
     """Every row in order. A bad row has `error`; a file that cannot be read at all raises BadInput."""
     path = Path(path)
     try:
-        with path.open(encoding="utf-8-sig", newline="" if path.suffix.lower() in _TABLES else "\n") as file:
+        with path.open(encoding="utf-8-sig", newline="") as file:
             for line, record in _records(file, path, task):
                 yield Row(line, error=f"Line {line}: {record}") if isinstance(record, str) else _row(line, record, task)
     except UnicodeDecodeError:

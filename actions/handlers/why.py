@@ -130,6 +130,7 @@ async def _every_word(chat: Chat, subject: Subject, foil: str | None) -> None:
     method = cast(HighlightMethod, kind) if kind in get_args(HighlightMethod) else "fast"
     found = await _explained(chat, subject, foil, method)
     by = "" if method == "fast" else f", by {phrasing.spoken(method)}"
+    whose = "The weights of the likeliest words" if method == "fast" else "Every word's weight"
     strongest = sorted(found.highlights, key=lambda word: -abs(word.weight))[:_TOP_WORDS]
     rows = [
         [word.text_in(found.input), found.fact if word.weight > 0 else found.foil, f"{abs(word.weight):.2f}"]
@@ -137,7 +138,7 @@ async def _every_word(chat: Chat, subject: Subject, foil: str | None) -> None:
         if abs(word.weight) >= _NO_EFFECT
     ]
     blocks: list[Block | str] = [
-        f"Every word's weight for {_contrast(found)}{by}:",
+        f"{whose} for {_contrast(found)}{by}:",
         *phrasing.highlighted(found.input, found.highlights, found.prediction.unread, found.fact, found.foil),
         *([Table(header=["Word", "Speaks for", "Weight"], rows=rows)] if rows else []),
     ]
@@ -228,7 +229,8 @@ async def _compare_choices(chat: Chat, subject: Subject, foil: str | None) -> No
     found = await chat.turn.explain(lambda model, control: model.compare_choices(subject.input, foil, control))
     blocks: list[Block | str] = [f"I found no good way to contrast {named(found.fact)} with {named(found.foil)}."]
     if best := next(iter(found.statements), None):
-        given = f"Told that, the model gives {named(found.fact)} {percent(found.statements[best])}."
+        pair = f"{named(found.fact)} against {named(found.foil)}"
+        given = f"Told that, the model gives {pair} {percent(found.statements[best])}."
         blocks = [Text(text=best, tone="generated"), given]
     await chat.say(*blocks, buttons=buttons.about(chat, subject.number), answer=subject.answer(foil=found.foil))
 

@@ -14,4 +14,4 @@ examples:  # model-written; the places and schemes are invented
   - claim: The Harbour Bridge opened in 1952.
     evidence: Work on the Harbour Bridge began in 1924. The bridge opened in 1932 and carries eight lanes of traffic.
   - claim: The city library is open on Sundays.
-    evidence: The city library is open seven days a week, from nine in the morning.
+    evidence: The city library opens at nine on weekdays, and at noon on Saturdays and Sundays.

@@ -106,8 +106,7 @@ def phrase_swaps(
         nearby = {*draft.stems[max(first - 8, 0) : first], *draft.stems[last + 1 : last + 9]}
         copied = {source.stems[i] for i in range(begin, end + 1) if source.content[i]}
         quoted = _quoted(source, begin, end)
-        doubled = source.lower[begin] in draft.lower[max(first - 1, 0) : first]
-        if doubled or copied & nearby or copied <= set(draft.stems[first : last + 1]) or made.get(quoted, 0) > 1:
+        if copied & nearby or copied <= set(draft.stems[first : last + 1]) or made.get(quoted, 0) > 1:
             continue
         made[quoted] = made.get(quoted, 0) + 1
         splice = fitted(draft.text, *draft.span(first, last), quoted)

@@ -1,6 +1,6 @@
 """The fast search: propose moves, measure the promising ones, chain the best until the answer flips, then trim."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,51 +32,71 @@ class FastSearch:
         """Edits of `original` that meet the objective; the caller stops at the first it accepts."""
         draft = Draft(original)
         pass_cost = self.search.predictor.cost(self.search.field.input_with(original))
-        measured: dict[object, Move] = {}
-        self.closest = original
+        measured: dict[str, Move] = {}  # by the text that each gives
+        self.closest, start = original, (draft, shortfall, measured)
         for effort in range(0 if self.proposer.has_leans else 1, rounds):
             # Beside another field, an excerpt says little about the whole; but the whole may cost too much.
             long = len(draft.words) > LONG and self.search.divisible and (self.proposer.has_leans or pass_cost > 120)
+            tolerance = min((0.5 + 0.25 * effort) / self.pickiness, TOO_ODD) + bool(self.search.changed_before)
             self.search.step()
             moves = self.proposer.moves(draft, effort, _changed(original, draft.text))
             count = TRIALS[min(effort, 3)] + len(draft.words) // 25 * long
             count = count if long or pass_cost < 12 else count // 2 + 1 if pass_cost < 30 else min(count // 2, 5)
-            fresh = [move for move in moves if move.splices not in measured and (effort > 1 or move.promise > 0.25)]
-            if self.proposer.source:  # most copied phrases do not fit, and reading them is cheaper than trying them
-                fresh = self._readable(draft, fresh[: 3 * count], lambda move: 0.4 * move.oddness - move.promise)
-            self._measure(draft, fresh[:count], shortfall, long)
-            measured.update((move.splices, move) for move in fresh[:count])
-            beyond = 0 if effort or long else DECISIVE
-            enough = [] if long else [move for move in measured.values() if (move.gain or 0) > shortfall + beyond]
-            for move in self._readable(draft, sorted(enough, key=self._cost)[:4], self._cost):
-                if move.oddness * self.pickiness < 0.5 + 0.25 * effort:
-                    yield self._trimmed(original, after(draft.text, [move]), pass_cost)
-                    move.gain = 0
-            helpful = [move for move in measured.values() if 0.02 < (move.gain or 0) < (np.inf if long else shortfall)]
-            longest = 2 + min(effort, 3) + len(draft.words) // 15
-            readable = self._readable(draft, sorted(helpful, key=self._waste)[: longest + 2], self._waste)
-            chain = compatible(move for move in readable if move.oddness * self.pickiness < 0.75 + 0.25 * effort)[
-                :longest
-            ]
-            if not (effort or long) and any((move.gain or 0) > shortfall for move in measured.values()):
+            worthwhile = (move for move in moves if effort > 1 or move.promise > 0.25)
+            fresh = self._untried(draft, worthwhile, measured, count, tolerance)
+            if not fresh and draft.text != original:  # a dead end: begin again, with the more that is now allowed
+                draft, shortfall, measured = start
+                continue
+            self._measure(draft, fresh, shortfall, long)
+            measured |= {after(draft.text, [move]): move for move in fresh}
+
+            usable = [move for move in measured.values() if move.gain > 0.02 and move.oddness < tolerance + 0.25]
+            enough = [] if long else [move for move in usable if move.gain > shortfall]
+            decisive = [move for move in enough if effort or move.gain > shortfall + DECISIVE]
+            for move in self._readable(draft, decisive, self._cost, 4, tolerance):
+                yield self._trimmed(original, after(draft.text, [move]), pass_cost)
+                move.gain = 0
+            if enough and not effort:
                 continue  # one move will do; the next round may find a clearer one
+
+            longest = 2 + min(effort, 3) + len(draft.words) // 15
+            helpful = [move for move in usable if move not in enough]
+            chain = compatible(self._readable(draft, helpful, self._waste, longest + 2, tolerance + 0.25))[:longest]
             tried = self._prefixes(draft.text, chain, 1 if long else 2)
             if flipped := [length for length in tried if tried[length] < 0]:
                 yield self._trimmed(original, after(draft.text, chain[: min(flipped)]), pass_cost)
-            if effort > 1 + bool(self.proposer.source) and chain and not enough:
+            if effort > 1 + bool(self.proposer.source) and chain:
                 # Commit: on a short text one move, since the next depends on it.
-                tried |= {} if long else {1: shortfall - (chain[0].gain or 0)}
+                tried |= {} if long else {1: shortfall - chain[0].gain}
                 length = min(tried, key=lambda n: (tried[n] - shortfall) / (n**0.5 if long or pass_cost > 12 else n))
                 if tried[length] < shortfall:
+                    chain[0].gain = 0
                     draft, shortfall, measured = Draft(after(draft.text, chain[:length])), tried[length], {}
                     self.closest = draft.text
 
+    def _untried(
+        self, draft: Draft, moves: Iterable[Move], measured: Container[str], count: int, tolerance: float
+    ) -> list[Move]:
+        # Most copied phrases do not fit, and reading them is cheaper than trying them.
+        pool = 3 * count if self.proposer.source else count
+        fresh: dict[str, Move] = {}
+        for move in moves:
+            if len(fresh) == pool:
+                break
+            if (text := after(draft.text, [move])) not in measured:
+                fresh.setdefault(text, move)
+        if pool == count:
+            return list(fresh.values())
+        return self._readable(draft, fresh.values(), lambda m: 0.4 * m.oddness - m.promise, pool, tolerance + 0.25)[
+            :count
+        ]
+
     def _cost(self, move: Move) -> float:
-        return move.size + self.pickiness * move.oddness - 0.05 * min(move.gain or 0, 20)
+        return move.size + self.pickiness * move.oddness - 0.05 * min(move.gain, 20)
 
     def _waste(self, move: Move) -> float:
         """Low for much gain at little cost."""
-        return -((move.gain or 0) ** 0.5) * max(move.promise, 0.2) ** 0.5 / (move.size + self.pickiness * move.oddness)
+        return -(move.gain**0.75) * max(move.promise, 0.2) ** 0.4 / (move.size + self.pickiness * move.oddness)
 
     def _measure(self, draft: Draft, moves: list[Move], shortfall: float, long: bool) -> None:
         if not moves:
@@ -94,13 +114,17 @@ class FastSearch:
         for move, gain in zip(moves, gains, strict=True):
             move.gain = float(gain)
 
-    def _readable(self, draft: Draft, moves: list[Move], order: Callable[[Move], float]) -> list[Move]:
+    def _readable(
+        self, draft: Draft, candidates: Iterable[Move], order: Callable[[Move], float], count: int, tolerance: float
+    ) -> list[Move]:
+        """Of the first `count` by `order`, those that read well enough."""
+        moves = sorted(candidates, key=order)[:count]
         if unread := [move for move in moves if not move.vetted]:
             fluency = self.proposer.tools.fluency(self.search.control)
             for move, oddness in zip(unread, fluency.oddness(draft.text, [m.splices[0] for m in unread]), strict=True):
                 move.oddness += oddness
                 move.vetted = True
-        return sorted((move for move in moves if move.oddness < TOO_ODD + bool(self.search.changed_before)), key=order)
+        return sorted((move for move in moves if move.oddness < tolerance), key=order)
 
     def _prefixes(self, text: str, chain: list[Move], shortest: int) -> dict[int, float]:
         """Shortfalls of the chain's first moves, by their number: doubled until a flip, then bisected."""

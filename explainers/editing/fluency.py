@@ -13,6 +13,7 @@ from explainers.text import Splice, surroundings
 
 READER = "openai-community/gpt2"
 USUAL_SURPRISE = 5.0  # nats a token
+_COMMON_MARKS = torch.tensor([ord(mark) - 33 for mark in ",.!?"])
 Reading = tuple[str, str, str]  # the words before, the words in question, the words after
 
 
@@ -61,7 +62,6 @@ class Fluency:
 
 
 def _surprise_anywhere(ids: Tensor) -> Tensor:
-    """Zipf's law: GPT-2's tokens are numbered by frequency, after 256 single bytes of which "," and "." are common."""
-    return torch.where(
-        ids < 256, torch.where((ids == 11) | (ids == 13), 3.2, 7.0), 1.05 * (ids - 254).clamp_min(1).log() + 1.9
-    )
+    """Zipf's law: GPT-2's tokens are numbered by frequency, after 256 single bytes."""
+    single_byte = torch.where(torch.isin(ids, _COMMON_MARKS), 3.2, 7.0)
+    return torch.where(ids < 256, single_byte, 1.05 * (ids - 254).clamp_min(1).log() + 1.9)

@@ -1,5 +1,6 @@
 """A move is one small change that a search may make to a text."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,8 @@ import numpy as np
 
 from explainers.english import FUNCTION_WORDS, is_negation, stem
 from explainers.text import Span, Splice, apply, sentences, word_distance, words
+
+_DOUBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b", re.IGNORECASE)
 
 
 class Draft:
@@ -44,14 +47,14 @@ class Draft:
         return self.spans[first][0], self.spans[last][1]
 
 
-@dataclass
+@dataclass(eq=False)
 class Move:
     splices: tuple[Splice, ...]
     promise: float  # a guess at its worth, about 1 for a good one, before the predictor is asked
     oddness: float = 0  # how badly it reads, in words changed
     vetted: bool = True  # False until a language model has read it
     size: int = 1
-    gain: float | None = None  # measured fall in the shortfall
+    gain: float = 0  # measured fall in the shortfall
 
     @classmethod
     def of(
@@ -61,9 +64,13 @@ class Move:
         size = sum(word_distance(draft.text[start:end], new) for start, end, new in made)
         return cls(made, promise, oddness, vetted, size)
 
-    @property
-    def cost(self) -> float:
-        return self.size + self.oddness
+    def stutters(self, text: str) -> bool:
+        """It says a word or two twice running."""
+        return any(
+            len(_DOUBLED.findall(text[max(start - 30, 0) : start] + new + text[end : end + 30]))
+            > len(_DOUBLED.findall(text[max(start - 30, 0) : end + 30]))
+            for start, end, new in self.splices
+        )
 
     def clashes(self, other: "Move") -> bool:
         """They touch the same or neighbouring words, or would repeat a new word close by."""

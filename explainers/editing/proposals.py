@@ -1,6 +1,7 @@
 """Which moves are worth trying on a text, at each level of effort."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -62,18 +63,18 @@ class Proposer:
         fixed = [*self.search.fixed(draft.text), *settled]
         blame = self._blame(draft, effort)
         blame[[overlaps(span, fixed) for span in draft.spans]] = 0
-        found: dict[object, Move] = {}
-        for move in sorted(self._generate(draft, blame, effort), key=lambda move: -move.promise):
+        found = []
+        for move in self._generate(draft, blame, effort):
             changed = {word for start, end, _ in move.splices for word in lower_words(draft.text[start:end])}
             added = {word for splice in move.splices for word in lower_words(splice.text)} - changed
-            if not move.size or (added and added <= self.search.added_before):
+            if not move.size or move.stutters(draft.text) or (added and added <= self.search.added_before):
                 continue
             if changed & self.search.changed_before:  # "another" should change something else, if anything else works
                 move.oddness += 1
                 move.promise -= 0.4
             if not any(overlaps(splice[:2], fixed) for splice in move.splices):
-                found.setdefault(move.splices, move)
-        return sorted(found.values(), key=lambda move: -move.promise)
+                found.append(move)
+        return sorted(found, key=lambda move: -move.promise)
 
     def _generate(self, draft: Draft, blame: np.ndarray, effort: int) -> Iterator[Move]:
         ranked = [int(site) for site in np.argsort(-blame, kind="stable") if blame[site] > 0]
@@ -130,7 +131,7 @@ class Proposer:
                     completer.answers(draft, blame, search.other_text, self.source) if search.other_text else iter([])
                 )
             self._restated[draft.text] = list(moves)
-        return self._restated[draft.text]
+        return [replace(move) for move in self._restated[draft.text]]
 
     def _infills(self, draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:
         """Phrases from the task's trained editor."""

@@ -80,6 +80,7 @@ def load_tokenizer(name: str) -> Any:
             < 3
         ):
             raise OSError("It has no tokenizer files.")
+        tokenizer("")  # a call that changes its settings is unsafe beside other threads, and the first may
         return tokenizer
 
     try:
@@ -103,7 +104,6 @@ class Model:
         self._special = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)) or "(?!)")
         self._prepared: set[bool] = set()
         self._lock = threading.RLock()
-        self.tokenizing = threading.Lock()  # held by callers that switch the tokenizer's truncation on and off
         if self.config.model_type == "deberta-v2":
             _skip_unused_distances(self.network)
 

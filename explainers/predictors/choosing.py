@@ -14,14 +14,12 @@ from explainers.predictors.heads import Classifier, Head, MultipleChoice, Prompt
 from explainers.predictors.transformer import TransformerPredictor
 from explainers.tasks import Task
 
-_FUNCTION = re.compile(r"(.+\.py|[\w.]+):[\w.]+")
-
 
 def load_predictor(task: Task, device: str, control: Control = UNWATCHED) -> Predictor:
     name = task.function or task.model
     if not name:
         raise BadInput(f"The task {task.name} names no model or function.")
-    if task.function or _FUNCTION.fullmatch(name):
+    if task.function:
         return FunctionPredictor(task, import_function(name))
     config = load_config(name)
     kind, auto_class = _kind_of_head(name, config, task)

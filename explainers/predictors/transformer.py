@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from copy import deepcopy
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -67,6 +68,11 @@ class TransformerPredictor(Predictor):
         self._choices, self._documents = self.task.field_of_kind("choices"), self.task.field_of_kind("documents")
         self.mask = "" if isinstance(head, Prompted) else self.model.tokenizer.mask_token or ""
         self.has_representations = isinstance(head, Classifier)
+        if self.task.truncates:  # a copy, since a tokenizer that switches settings cannot be shared between threads
+            self._truncating = partial(
+                deepcopy(self.model.tokenizer), truncation=True, max_length=self.model.max_tokens
+            )
+            self._truncating("")
         self._recent = lru_cache(256)(self._alone)
 
     def labels(self, input: Input) -> list[str]:
@@ -128,13 +134,11 @@ class TransformerPredictor(Predictor):
     def _encode(self, piece: Piece, labels: Sequence[str], truncate: bool = False) -> Pass:
         sequences = self.head.sequences(piece, labels)
         sides = ([plain(parts) for parts in side] for side in zip(*sequences, strict=True))
-        with self.model.tokenizing:
-            limit = {"truncation": True, "max_length": self.model.max_tokens} if truncate else {}
-            return Pass(piece, sequences, self.model.tokenizer(*sides, return_attention_mask=False, **limit))
+        tokenize = self._truncating if truncate else self.model.tokenizer
+        return Pass(piece, sequences, tokenize(*sides, return_attention_mask=False))
 
     def _token_spans(self, text: str) -> list[Span]:
-        with self.model.tokenizing:
-            return self.model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True).offset_mapping
+        return self.model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True).offset_mapping
 
     def _passes(self, input: Input) -> list[Pass]:
         piece, labels, limit = self._whole(input), self.labels(input), self.model.max_tokens
