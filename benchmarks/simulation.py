@@ -2,10 +2,16 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 from benchmarks.data import last_rows
 from explainers import Control, Explainer
@@ -15,8 +21,7 @@ from explainers.prose.writer import Writer
 from explainers.results import Why
 
 ROWS = 100
-READER = "google/flan-t5-large"
-NLI_ANSWERS = {"yes": "entailment", "no": "contradiction", "it is not possible to tell": "neutral"}
+CHOICE_READER = "google/flan-t5-large"
 NLI_WORDS = "entail entailment contradict contradiction neutral true false"
 
 
@@ -27,16 +32,26 @@ def without_label(rationale: str | None, label_words: str, has_opening: bool = T
     return " ".join(re.sub(r"[\w'-]+", lambda word: "" if stem(word[0]) in banned else word[0], reason).split())
 
 
-def measure(folder: Path, rationalizer: Path | None) -> Iterator[dict[str, Any]]:
-    nli, rows = Explainer("nli"), last_rows(folder, "nli_explained", ROWS)
-    reader = Explainer("choice", READER)
-    whys = [nli.why(row) for row in rows]
+def nli_reader(folder: Path) -> Callable[[Why, str], str]:
+    """Trained on people's explanations of other rows, and on those rows without one."""
 
-    def read_nli(why: Why, reason: str) -> str:
-        question = (
-            f"Hypothesis: {why.input['hypothesis']}\nReasoning: {reason}\nGiven this reasoning, is the hypothesis true?"
-        )
-        return NLI_ANSWERS[reader.predict({"question": question, "choices": list(NLI_ANSWERS)}).label]
+    def features(hypothesis: str, reason: str) -> Counter[str]:
+        """Words that the reason shares with the hypothesis count as one word, so that its form shows."""
+        shared = content_stems(hypothesis)
+        said = ["<", *("H" if stem(word) in shared else word for word in re.findall(r"[\w']+", reason.lower())), ">"]
+        return Counter({*said, *map(" ".join, pairwise(said)), *(f"hypothesis {word}" for word in shared)})
+
+    rows = last_rows(folder, "nli_explained_train")
+    reasons = [without_label(row["explanation"], NLI_WORDS, has_opening=False) for row in rows]
+    examples = [features(row["hypothesis"], r) for row, reason in zip(rows, reasons, strict=True) for r in (reason, "")]
+    model = make_pipeline(DictVectorizer(), LogisticRegression(max_iter=1000))
+    model.fit(examples, [row["label"] for row in rows for _ in range(2)])
+    return lambda why, reason: model.predict([features(str(why.input["hypothesis"]), reason)])[0]
+
+
+def measure(folder: Path, rationalizer: Path | None) -> Iterator[dict[str, Any]]:
+    nli, rows, read_nli = Explainer("nli"), last_rows(folder, "nli_explained", ROWS), nli_reader(folder)
+    whys = [nli.why(row) for row in rows]
 
     def nli_figures(writer: str, written: list[str | None], has_opening: bool = True) -> dict[str, Any]:
         reasons = [without_label(text, NLI_WORDS, has_opening) for text in written]
@@ -59,7 +74,7 @@ def measure(folder: Path, rationalizer: Path | None) -> Iterator[dict[str, Any]]
             ]
             yield nli_figures(name, drafts, has_opening=False)
 
-    choice = Explainer("choice")
+    choice, reader = Explainer("choice"), Explainer("choice", CHOICE_READER)
     whys = [choice.why(row) for row in last_rows(folder, "commonsense", ROWS)]
 
     def read_choice(why: Why, reason: str) -> str:

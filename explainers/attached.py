@@ -15,19 +15,21 @@ from explainers.inputs import joined
 from explainers.models.embeddings import embed
 from explainers.predictors.base import NO_FLAGS, Predictor, find_label
 from explainers.results import DataSummary, Example, Input, Mistake, Performance
+from explainers.tasks import texts_of
 
 MAX_MEASURED = 500  # rows; enough for an interval of about four points either way
 
 
 def gold_label(row: Row, predictor: Predictor) -> str | None:
     """The row's label as the predictor would spell it. A row may give a name or a 0-based index."""
-    labels = predictor.labels(row.input or {})
+    input, choices = row.input or {}, predictor.task.field_of_kind("choices")
+    labels = texts_of(input[choices]) if choices else predictor.labels(input)  # an index counts repeated choices
     renamed = {old.casefold(): new for old, new in predictor.task.rename.items()}
 
     def spelt(value: object) -> str:
         name = str(value).strip()
         is_index = re.fullmatch(r"(\d{1,9})([.,]0+)?", name)
-        if is_index and (name not in labels or (isinstance(value, int) and predictor.task.field_of_kind("choices"))):
+        if is_index and (name not in labels or (isinstance(value, int) and choices)):
             name = labels[int(is_index[1])] if int(is_index[1]) < len(labels) else name
         try:
             return find_label(name if name in labels else renamed.get(name.casefold(), name), labels)

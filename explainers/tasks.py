@@ -84,6 +84,10 @@ class Task(BaseModel):
     def field_of_kind(self, kind: str) -> str | None:
         return next((field.name for field in self.fields if field.kind == kind), None)
 
+    def choices_in(self, input: Input) -> list[str]:
+        """Each choice once: a label is a choice's text."""
+        return list(dict.fromkeys(texts_of(input.get(self.field_of_kind("choices") or "", []))))
+
     def editable_field(self, input: Input, name: str | None = None) -> str:
         """The named field if it may be edited, else the default one for this input."""
         editable = [field.name for field in self.fields if field.editable and input.get(field.name)]

@@ -76,7 +76,15 @@ class Search:
 
     def logits(self, candidates: Sequence[str], exact: bool = False) -> np.ndarray:
         self.step()
+        candidates = [text if self._keeps_labels(text) else self.field.text for text in candidates]
         return self.predictor.logits([self.field.input_with(text) for text in candidates], exact, self._memo)
+
+    def _keeps_labels(self, text: str) -> bool:
+        """Making two choices the same, or two equal ones differ, would change which label is which."""
+        if not self._edits_choices:
+            return True
+        old, new = self.field.text.split(ITEM_BREAK), text.split(ITEM_BREAK)
+        return [old.index(choice) for choice in old] == [new.index(choice) for choice in new]
 
     def shortfalls(self, candidates: Sequence[str]) -> np.ndarray:
         return self.contrast.shortfall(self.logits(candidates))
@@ -92,7 +100,8 @@ class Search:
         spans += (breaks := self.field.breaks(text))
         if self._edits_choices:  # the foil must still be there to be chosen
             edges = [0, *(edge for span in breaks for edge in span), len(text)]
-            spans.append((edges[2 * self.contrast.foil_index], edges[2 * self.contrast.foil_index + 1]))
+            item = self.field.text.split(ITEM_BREAK).index(self.contrast.foil)
+            spans.append((edges[2 * item], edges[2 * item + 1]))
         return spans
 
     def confirm(self, text: str) -> bool:
@@ -104,7 +113,11 @@ class Search:
         kept = all(
             len(occurrences(text, word)) >= len(occurrences(self.field.text, word)) for word in self.request.keep
         )
-        if text in self._shown or not kept or self.contrast.shortfall(self.predictor.logits([input])[0]) >= 0:
+        if (
+            text in self._shown
+            or not (kept and self._keeps_labels(text))
+            or self.contrast.shortfall(self.predictor.logits([input])[0]) >= 0
+        ):
             return False
         self.best = Edit(input=input, prediction=self.predictor.predict(input))
         return True

@@ -12,7 +12,7 @@ from scipy.special import logit
 from explainers.errors import BadInput
 from explainers.predictors.base import Memo, Predictor
 from explainers.results import Input, ModelSummary
-from explainers.tasks import Task, texts_of
+from explainers.tasks import Task
 
 
 def import_function(reference: str) -> Any:
@@ -49,7 +49,7 @@ class FunctionPredictor(Predictor):
 
     def labels(self, input: Input) -> list[str]:
         if self._choices:
-            return texts_of(input[self._choices])
+            return self.task.choices_in(input)
         return [self.task.rename.get(label, label) for label in self._labels]
 
     def logits(self, inputs: Sequence[Input], exact: bool = True, memo: Memo | None = None) -> np.ndarray:
@@ -88,4 +88,6 @@ class FunctionPredictor(Predictor):
 
     def _call(self, inputs: Sequence[Input]) -> Any:
         fields = self.task.fields
+        if self._choices:
+            inputs = [{**input, self._choices: self.labels(input)} for input in inputs]
         return self._function([input[fields[0].name] for input in inputs] if len(fields) == 1 else list(inputs))

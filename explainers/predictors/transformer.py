@@ -20,7 +20,6 @@ from explainers.predictors.base import Memo, Predictor, Token
 from explainers.predictors.heads import Classifier, Head, Part, Piece, Prompted, Segments, plain
 from explainers.predictors.pieces import relevant_sentences, windows
 from explainers.results import Input, ModelSummary, Place
-from explainers.tasks import texts_of
 from explainers.text import Span
 
 INTEGRATION_STEPS = 32
@@ -76,7 +75,7 @@ class TransformerPredictor(Predictor):
         self._recent = lru_cache(256)(self._alone)
 
     def labels(self, input: Input) -> list[str]:
-        return texts_of(input[self._choices]) if self._choices else self._labels
+        return self.task.choices_in(input) if self._choices else self._labels
 
     def logits(self, inputs: Sequence[Input], exact: bool = True, memo: Memo | None = None) -> np.ndarray:
         if exact and len(inputs) == 1:

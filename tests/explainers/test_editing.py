@@ -122,3 +122,12 @@ def test_mice_joins_neighbours_and_past_27_spans_absorbs_gaps():
     ranking = Ranking(text, words(text), [*range(0, 100, 2), *range(1, 100, 2)])
     assert len(ranking.masked(0.265).gaps) == 27
     assert ranking.masked(0.275).gaps == [(0, 109)]
+
+
+def test_a_repeated_choice_is_one_label_and_choices_can_be_edited():
+    explainer = Explainer("choice")
+    row = {"question": "What is snow like?", "choices": ["hot", "hot", "very cold", "sweet"]}
+    assert list(explainer.why(row).prediction.probabilities) == ["hot", "very cold", "sweet"]
+    change = explainer.change(row, ChangeRequest(field="choices", foil="sweet"))
+    assert change.edit.prediction.label == "sweet"
+    assert edited(change)[:2] == ["hot", "hot"]
