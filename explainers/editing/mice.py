@@ -43,7 +43,8 @@ class Mice:
 
     def _level(self, ranking: Ranking, fraction: float) -> tuple[dict[str, float], bool]:
         """The complete samples with their scores, and whether any sample flipped the answer."""
-        longest = max(200, int(4 / 3 * ceil((fraction + 0.2) * len(ranking.tokens))))
+        # The paper allows 200 tokens or more, which an untrained editor fills by rambling.
+        longest = 10 + 4 * ceil(fraction * len(ranking.tokens))
         unfinished, flipped = [ranking.masked(fraction)], False
         complete: dict[str, float] = {}
         for _ in range(1 + EXTRA_PASSES):

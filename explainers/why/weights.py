@@ -14,7 +14,7 @@ from explainers.predictors.base import Contrast, Memo, Predictor, Token
 from explainers.results import Input, Place
 from explainers.text import sentences, surroundings
 
-BUDGET = 200  # of Predictor.cost: about a second on two cores
+BUDGET = 280  # of Predictor.cost: a second or two on two cores
 SHORT = 70  # words; up to here, every trial reads the whole input
 MAX_OCCLUSIONS = 250  # past this many words, neighbours are hidden together
 
@@ -86,8 +86,8 @@ class Weigher:
 
     def _greedy(self, sizes: np.ndarray, trials: int) -> np.ndarray:
         """Delete the word that matters most, then look again: one of two strong words hides the other."""
-        rounds = min(max(3, ceil(len(sizes) / 5)), len(sizes), 12, trials // 4)
-        width = trials // 2 if not self.predictor.has_gradients else min(trials // 2, 16)
+        rounds = min(max(3, ceil(len(sizes) / 5)), len(sizes), 14, trials // 4)
+        width = trials // 2 if not self.predictor.has_gradients else min(max(trials // 4, 8), 16)
         later_width = min(max((trials - width) // max(rounds - 1, 1), 2), 6)
         alone, latest = np.zeros((2, len(sizes)))
         gone: list[int] = []
