@@ -128,6 +128,6 @@ def test_a_repeated_choice_is_one_label_and_choices_can_be_edited():
     explainer = Explainer("choice")
     row = {"question": "What is snow like?", "choices": ["hot", "hot", "very cold", "sweet"]}
     assert list(explainer.why(row).prediction.probabilities) == ["hot", "very cold", "sweet"]
-    change = explainer.change(row, ChangeRequest(field="choices", foil="sweet"))
-    assert change.edit.prediction.label == "sweet"
+    change = explainer.change(row, ChangeRequest(field="choices", foil="hot"))
+    assert change.edit.prediction.label == "hot"
     assert edited(change)[:2] == ["hot", "hot"]
