@@ -1,8 +1,10 @@
 """The fast search against MiCE, side by side.
 
-    python -m benchmarks.edits DATA_FOLDER OUT_FOLDER [--only CASE ...] [--rows N] [--mice-rows N]
+    python -m benchmarks.edits DATA_FOLDER OUT_FOLDER [--only CASE ...] [--rows N] [--mice-rows N] [--whole]
 
 Each case's edits go to OUT_FOLDER in the format of `askwhy explain`, to be read and to be scored by other models.
+MiCE can take many minutes a row, so without --whole it is stopped well past the ratio aimed at, and "faster" is then a
+lower bound.
 """
 
 import json
@@ -10,6 +12,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from statistics import mean, median
 from typing import Any, NamedTuple
@@ -26,20 +29,21 @@ from explainers.text import edit_size
 class Case(NamedTuple):
     data: str
     task: str
+    aim: int  # times faster than MiCE
     goal: Goal = "smallest"
     mice_rows: int = 10
 
 
 CASES = {
-    "sentences": Case("sentences", "sentiment"),
-    "sentences-convincing": Case("sentences", "sentiment", "convincing"),
-    "reviews": Case("reviews", "sentiment"),
-    "reviews-convincing": Case("reviews", "sentiment", "convincing"),
-    "nli": Case("nli", "nli"),
-    "topics": Case("topics", "topic"),
-    "claims": Case("claims", "factcheck", mice_rows=5),
-    "claims-convincing": Case("claims", "factcheck", "convincing", 5),
-    "reading": Case("reading", "choice", mice_rows=5),
+    "sentences": Case("sentences", "sentiment", 50),
+    "sentences-convincing": Case("sentences", "sentiment", 10, "convincing"),
+    "reviews": Case("reviews", "sentiment", 50),
+    "reviews-convincing": Case("reviews", "sentiment", 5, "convincing"),
+    "nli": Case("nli", "nli", 20),
+    "topics": Case("topics", "topic", 10),
+    "claims": Case("claims", "factcheck", 10, mice_rows=5),
+    "claims-convincing": Case("claims", "factcheck", 5, "convincing", 5),
+    "reading": Case("reading", "choice", 10, mice_rows=5),
 }
 Job = tuple[dict[str, Any], str | None]  # a row and its foil
 
@@ -91,6 +95,8 @@ def run(case: Case, request: ChangeRequest, todo: list[Job], path: Path) -> list
                 answer.keys_set() | {"seconds": time.perf_counter() - started, "in_networks": spent[0], "size": size}
             )
             print(json.dumps(lines[-1]), file=file, flush=True)
+            if sum(line["seconds"] >= (request.seconds or inf) for line in lines) > len(todo) / 2:
+                return lines + lines[-1:] * (len(todo) - len(lines))  # the median is at the limit, whatever follows
     return lines
 
 
@@ -112,9 +118,10 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--rows", type=int, default=100)
     parser.add_argument("--mice-rows", type=int, help="default: 10, or 5 for claims and reading")
+    parser.add_argument("--whole", action="store_true", help="let MiCE finish every row")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    baselines: dict[str, dict[str, float]] = {}
+    baselines: dict[str, tuple[float, float]] = {}
     for name in args.only:
         case = CASES[name]
         todo = jobs(args.data, case, Explainer(case.task), args.rows)
@@ -123,8 +130,12 @@ def main() -> None:
         )
         if few := todo[: case.mice_rows if args.mice_rows is None else args.mice_rows]:
             if (key := repr(few)) not in baselines:
-                baselines[key] = figures(run(case, ChangeRequest(method="mice"), few, args.out / f"{name}-mice.jsonl"))
-            result |= {"mice": baselines[key], "faster": round(baselines[key]["seconds"] / result["seconds"], 1)}
+                limit = inf if args.whole else 1.2 * case.aim * result["seconds"]
+                request = ChangeRequest(method="mice", seconds=limit)
+                baselines[key] = figures(run(case, request, few, args.out / f"{name}-mice.jsonl"))["seconds"], limit
+            seconds, limit = baselines[key]
+            result |= {"mice_seconds": seconds, "faster": round(seconds / result["seconds"], 1)}
+            result["lower_bound"] = seconds >= limit
         print(json.dumps(result), flush=True)
 
 

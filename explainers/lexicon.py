@@ -88,6 +88,11 @@ def can_be(key: str, part_of_speech: str) -> bool:
     return part_of_speech in (_lemmas(key) or ("NOUN",))
 
 
+def word_classes(key: str) -> int:
+    """A bit for each part of speech that a content word can be."""
+    return sum(can_be(key, part) << bit for bit, part in enumerate(("NOUN", "VERB", "ADJ", "ADV")))
+
+
 def stem(key: str) -> str:
     if key in BE:
         return "be"

@@ -12,7 +12,7 @@ from explainers.predictors.base import Memo, Predictor
 from explainers.text import Splice, apply, sentences, splices, words
 
 PREDICTOR_MARGIN = 0.5
-REVIEWER_MARGIN = 1.5
+REVIEWER_MARGIN = (1.5, 3.5)  # the second is for opposed labels, where a mixed text reads as neither
 PICKINESS = 2
 MAX_PASSAGES = 40
 ROUNDS = 6  # more would pile up changes that no reader accepts
@@ -28,7 +28,7 @@ class Convincing:
     def run(self) -> None:
         search = self.search
         try:
-            if self.proposer.has_leans:
+            if self.proposer.is_polar:
                 self._turn_passages()
                 self.fast.closest = self._without_leftovers(self.fast.closest)
             text = self.fast.closest
@@ -45,7 +45,7 @@ class Convincing:
 
     def _shortfalls(self, texts: Sequence[str]) -> np.ndarray:
         own = self.search.shortfalls(texts) + PREDICTOR_MARGIN
-        other = self.contrast.shortfall(self._reviewed(texts)) + REVIEWER_MARGIN
+        other = self.contrast.shortfall(self._reviewed(texts)) + REVIEWER_MARGIN[self.proposer.is_polar]
         return np.where((own < 0) & (other < 0), np.maximum(own, other), own.clip(0) + other.clip(0))
 
     def _turn_passages(self) -> None:
@@ -69,9 +69,8 @@ class Convincing:
     def _without_leftovers(self, text: str) -> str:
         """One changed word can flip a sentence and leave "a warm, dull film"."""
         draft, changed = Draft(text), [splice[:2] for splice in splices(text, self.search.field.text)]
-        edited = [(start, end) for start, end in draft.sentences if any(start <= at < end for at, _ in changed)]
-        moves = compatible(m for m in self.proposer.moves(draft, 0, changed) if m.promise > 0.95 and m.oddness < 0.5)
-        placed = [(m, span) for m in moves for span in edited if span[0] <= m.splices[0].start < span[1]]
+        moves = compatible(m for m in self.proposer.moves(draft, 0, changed) if m.promise > 0.85 and m.oddness < 0.5)
+        placed = [(m, span) for m in moves for span in draft.sentences if span[0] <= m.splices[0].start < span[1]]
         if not placed:
             return text
         trials = [

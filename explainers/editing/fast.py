@@ -6,15 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from explainers.editing.moves import Draft, Move, after, compatible
-from explainers.editing.proposals import LONG, Proposer
-from explainers.editing.search import Search
-from explainers.text import Span, apply, splices, surroundings, word_distance
+from explainers.editing.proposals import DEAR, LONG, Proposer
+from explainers.editing.search import Interrupted, Search
+from explainers.text import Span, apply, splices, surroundings, word_distance, words
 
 ROUNDS = 12
 MARGIN = 0.2  # logits past the boundary, so that a flip at reduced precision holds at full precision
 TRIALS = (3, 6, 10, 16)  # moves measured in a round, by effort
 DECISIVE = 2.0  # logits further; the first round settles for no less
 TOO_ODD = 1.8
+CLEAR = 0.85  # a flip is clear when the model is this far as sure of the foil as it was of the fact, in logits
+MAX_FIRMING_MOVES = 2
+# Of Predictor.cost. The dearer a pass, the fewer moves are tried, and the more of them are taken at once.
+DEARER, TOO_DEAR = 30, 120
 
 # How far each text is from the goal; negative once it is met.
 Objective = Callable[[Sequence[str]], np.ndarray]
@@ -34,16 +38,16 @@ class FastSearch:
         pass_cost = self.search.predictor.cost(self.search.field.input_with(original))
         measured: dict[str, Move] = {}  # by the text that each gives
         self.closest, start = original, (draft, shortfall, measured)
-        for effort in range(0 if self.proposer.has_leans else 1, rounds):
+        for effort in range(self.proposer.first_effort, rounds):
             # Beside another field, an excerpt says little about the whole; but the whole may cost too much.
-            long = len(draft.words) > LONG and self.search.divisible and (self.proposer.has_leans or pass_cost > 120)
+            long = (
+                len(draft.words) > LONG and self.search.divisible and (self.proposer.has_leans or pass_cost > TOO_DEAR)
+            )
             tolerance = min((0.5 + 0.25 * effort) / self.pickiness, TOO_ODD) + bool(self.search.changed_before)
             self.search.step()
             moves = self.proposer.moves(draft, effort, _changed(original, draft.text))
-            count = TRIALS[min(effort, 3)] + len(draft.words) // 25 * long
-            count = count if long or pass_cost < 12 else count // 2 + 1 if pass_cost < 30 else min(count // 2, 5)
             worthwhile = (move for move in moves if effort > 1 or move.promise > 0.25)
-            fresh = self._untried(draft, worthwhile, measured, count, tolerance)
+            fresh = self._untried(draft, worthwhile, measured, _trials(draft, effort, long, pass_cost), tolerance)
             if not fresh and draft.text != original:  # a dead end: begin again, with the more that is now allowed
                 draft, shortfall, measured = start
                 continue
@@ -68,11 +72,25 @@ class FastSearch:
             if effort > 1 + bool(self.proposer.source) and chain:
                 # Commit: on a short text one move, since the next depends on it.
                 tried |= {} if long else {1: shortfall - chain[0].gain}
-                length = min(tried, key=lambda n: (tried[n] - shortfall) / (n**0.5 if long or pass_cost > 12 else n))
+                length = min(tried, key=lambda n: (tried[n] - shortfall) / (n**0.5 if long or pass_cost > DEAR else n))
                 if tried[length] < shortfall:
                     chain[0].gain = 0
                     draft, shortfall, measured = Draft(after(draft.text, chain[:length])), tried[length], {}
                     self.closest = draft.text
+
+    def firmed(self, original: str, text: str, shortfall: float) -> str:
+        """One changed word can tip a model and leave "a warm, dull film": turn the words that contradict it too."""
+        now = float(self.objective([text])[0])
+        if now < -CLEAR * shortfall:
+            return text
+        draft = Draft(text)
+        self.search.step()
+        moves = self.proposer.moves(draft, 0, _changed(original, text))
+        plain = [move for move in moves if move.promise > 0.7 and move.oddness < 0.5 and move.vetted][:3]
+        self._measure(draft, plain, now, long=False)
+        chain = compatible(sorted((move for move in plain if move.gain > 0.2), key=lambda move: -move.gain))
+        enough = bool(chain) and now - chain[0].gain < -CLEAR * shortfall
+        return after(text, chain[: 1 if enough else MAX_FIRMING_MOVES])
 
     def _untried(
         self, draft: Draft, moves: Iterable[Move], measured: Container[str], count: int, tolerance: float
@@ -155,6 +173,13 @@ class FastSearch:
         return text
 
 
+def _trials(draft: Draft, effort: int, long: bool, pass_cost: float) -> int:
+    count = TRIALS[min(effort, 3)]
+    if long:
+        return count + len(draft.words) // 25
+    return count if pass_cost < DEAR else count // 2 + 1 if pass_cost < DEARER else min(count // 2, 5)
+
+
 def _changed(original: str, text: str) -> list[Span]:
     """With the neighbouring words: changes side by side seldom read well together."""
     return [(start - 2, end + 2) for start, end, _ in splices(text, original)] if text != original else []
@@ -162,5 +187,15 @@ def _changed(original: str, text: str) -> list[Span]:
 
 def smallest(search: Search, proposer: Proposer, shortfall: float) -> None:
     fast = FastSearch(search, proposer, lambda texts: search.shortfalls(texts) + MARGIN)
-    if not any(search.confirm(text) for text in fast.flips(search.field.text, shortfall + MARGIN)):
-        search.confirm(fast.closest)
+    original, shortfall = search.field.text, shortfall + MARGIN
+    firms = proposer.is_polar and len(words(original)) <= LONG
+    for text in fast.flips(original, shortfall):
+        try:
+            if firms and search.confirm(fast.firmed(original, text, shortfall)):
+                return
+        except Interrupted:
+            search.confirm(text)
+            raise
+        if search.confirm(text):
+            return
+    search.confirm(fast.closest)

@@ -18,6 +18,7 @@ from explainers.typography import starts_sentence
 from explainers.why.weights import Weigher
 
 LONG = 60  # words
+DEAR = 12  # of Predictor.cost
 
 
 class Proposer:
@@ -50,10 +51,21 @@ class Proposer:
         self._restated: dict[str, list[Move]] = {}
         self.substitutions = Substitutions(vocabulary, leans, avoided)
         self._salience: dict[str, np.ndarray] = {}
+        self._dear = search.predictor.cost(search.field.input) > DEAR
 
     @property
     def has_leans(self) -> bool:
         return bool(self._rows)
+
+    @property
+    def is_polar(self) -> bool:
+        """With two labels or a flag, the opposite of a word for the fact is a word for the foil."""
+        contrast = self.search.contrast
+        return self.has_leans and (len(contrast.direction) == 2 or contrast.offset is not None)
+
+    @property
+    def first_effort(self) -> int:
+        return 0 if self.is_polar else 2 if self.has_leans else 1
 
     def moves(self, draft: Draft, effort: int, settled: Sequence[Span]) -> list[Move]:
         """Most promising first. Nothing in `settled` is touched.
@@ -94,14 +106,9 @@ class Proposer:
                 yield from copying.quotation(draft, nearest) if effort > 2 else ()
         if self.source and effort > 1:
             yield from self._restatements(draft, blame)
-        if (
-            self.has_leans
-            and effort > 2
-            and self.search.predictor.task.prompt
-            and not draft.text.startswith(contrast.foil)
-        ):
+        if self.has_leans and effort > 3 and self.search.predictor.task.prompt and contrast.foil not in draft.text:
             # A model that reads its labels' names is moved by a heading.
-            yield Move.of(draft, [Splice(0, 0, f"{contrast.foil} news: ")], 1, 0.7)
+            yield Move.of(draft, [Splice(0, 0, f"{contrast.foil}: ")], 1, 0.7)
         if self.source and effort < 2 and self._swaps_choices:
             return
         opposable = [site for site in ranked if draft.lower[site] in opposites() and not self._in_name(draft, site)]
@@ -175,6 +182,10 @@ class Proposer:
 
     def _measured_salience(self, draft: Draft) -> np.ndarray:
         search = self.search
+        if self._dear and draft.text != search.field.text and search.field.text in self._salience:
+            first = Draft(search.field.text)  # a word that stayed matters about as much as it did
+            known = dict(sorted(zip(first.lower, self._salience[first.text], strict=True)))
+            return np.array([known.get(word, 1e-9) for word in draft.lower])
         if draft.text not in self._salience:
             search.step("Finding the words that matter")
             weigher = Weigher(search.predictor, search.field.input_with(draft.text), search.contrast, search.control)

@@ -8,6 +8,7 @@ from explainers.editing.moves import Draft, Move
 from explainers.editing.opposites import opposites
 from explainers.editing.vocabulary import Vocabulary
 from explainers.english import stem
+from explainers.lexicon import word_classes
 from explainers.text import Span
 from explainers.typography import fitted, starts_sentence
 
@@ -57,6 +58,8 @@ class Substitutions:
                 merit -= 4 * (vocabulary.capitalised != is_name)
             if draft.content[site]:
                 merit -= 6 * vocabulary.function_words
+                if classes := word_classes(draft.lower[site]):
+                    merit -= 5 * (vocabulary.classes & classes == 0)
             for rank, best in enumerate(self._best(draft, site, merit, fit, each)):
                 misfit = max(self._expected(draft.words[site], fit) - fit[best], 0)
                 splice = fitted(draft.text, *draft.spans[site], vocabulary.words[best])

@@ -10,6 +10,7 @@ import transformers
 from explainers.control import Control
 from explainers.editing.opposites import UNWANTED, opposites
 from explainers.english import FUNCTION_WORDS
+from explainers.lexicon import word_classes
 from explainers.models.embeddings import ENCODER
 from explainers.models.loading import batches, load, load_tokenizer
 from explainers.text import Span, surroundings, words
@@ -34,6 +35,7 @@ class Vocabulary:
         self.index = {word: index for index, word in enumerate(self.words)}
         self.capitalised = np.array([word[0].isupper() for word in self.words])
         self.function_words = np.array([word.lower() in FUNCTION_WORDS for word in self.words])
+        self.classes = np.array([word_classes(word.lower()) for word in self.words])
         self._ids = torch.tensor([id for id, _ in usable], device=device)
         self._table = self.model.network.get_input_embeddings().weight.cpu().numpy()
         self._centre = self._table[self._ids.cpu()].mean(0)
