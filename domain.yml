@@ -18,6 +18,8 @@ intents:
   - performance
   - about_model
   - about_data
+  - relies_on
+  - in_general
   - example
   - switch_task
   - cancel
@@ -38,6 +40,7 @@ entities:
   - kind: {influence_conversation: false}
   - number: {influence_conversation: false}
   - option: {influence_conversation: false}
+  - photo: {influence_conversation: false}
   - task: {influence_conversation: false}
   - version: {influence_conversation: false}
   - word: {influence_conversation: false}
@@ -82,6 +85,8 @@ actions:
   - action_performance
   - action_about_model
   - action_about_data
+  - action_relies_on
+  - action_in_general
   - action_help
   - action_greet
   - action_thanks

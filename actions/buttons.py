@@ -17,6 +17,8 @@ NEEDS: dict[str, Question] = {
     "performance": "performance",
     "about_model": "about_model",
     "about_data": "about_data",
+    "relies_on": "audit",
+    "in_general": "audit",
 }
 LABELS = {
     "why": "Why?",
@@ -31,6 +33,8 @@ LABELS = {
     "performance": "How accurate is it?",
     "about_model": "What model is this?",
     "about_data": "What is the data?",
+    "relies_on": "What does it rely on?",
+    "in_general": "Does that hold in general?",
     "keep": "Keep that",
     "undo": "Undo",
     "restore": "Back to the original",
@@ -40,7 +44,7 @@ LABELS = {
     "cancel": "Cancel",
     "help": "What can I ask?",
 }
-_NEED_DATA = ("similar", "performance", "about_data")
+_NEED_DATA = ("similar", "performance", "about_data", "in_general")
 
 
 def button(intent: str, label: str | None = None, **entities: str | int | None) -> Button:

@@ -43,6 +43,10 @@ class Chat:
         return self.turn.tasks[self.turn.task]
 
     @property
+    def photo_field(self) -> str | None:
+        return self.task.field_of_kind("image")
+
+    @property
     def said(self) -> str:
         return self.request.said
 

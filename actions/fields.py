@@ -26,6 +26,8 @@ def choices_in(text: str) -> list[str]:
 
 def value_for(field: Field, text: str) -> Input:
     """The field filled with `text`, or nothing if the text cannot fill it."""
+    if field.kind == "image":
+        return {}
     if field.kind == "choices":
         return {field.name: choices} if (choices := choices_in(text)) else {}
     if field.kind == "documents" and len(documents := re.split(r"\n\s*\n", text.strip())) > 1:
@@ -37,6 +39,7 @@ def named_fields(task: Task, text: str) -> Input:
     """From "premise: … hypothesis: …". Text before the first name fills the first field that is not named."""
     if len(task.fields) == 1:
         return {}
+    task = task.without_photo()
     by_name = {name: field for field in task.fields for name in _OTHER_NAMES[field.kind]}
     by_name |= {field.name.casefold(): field for field in task.fields}
     lead, *rest = re.split(rf"(?i)(?<![^\s,;])({'|'.join(map(re.escape, by_name))})[ ]?[:=]", text)
@@ -53,11 +56,13 @@ def guess_fields(task: Task, text: str) -> Input:
     """The fields that a first message fills, when it may not name them."""
     if named := named_fields(task, text):
         return named
+    if not (task := task.without_photo()).fields:
+        return {}
     required = missing(task, {}) or task.fields
-    if len(required) == 1:
+    if len(required) == 1 and not task.field_of_kind("choices"):
         return value_for(required[0], text)
     texts = [field for field in required if field.kind == "text"]
-    if texts and (choices := next((field for field in required if field.kind == "choices"), None)):
+    if texts and (choices := next((field for field in task.fields if field.kind == "choices"), None)):
         return _question_with_choices(task, texts[-1], choices, text)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) == len(texts) == len(required):

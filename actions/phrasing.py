@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from actions.replies import Diff, Highlighted
-from explainers.results import Highlight, Input, Place, Prediction
+from actions.replies import Diff, Highlighted, Picture
+from explainers.results import Box, Highlight, Input, Place, Prediction, Region
 from explainers.tasks import texts_of
 from explainers.text import diff
+from explainers.vision.photos import area
 
 
 def percent(share: float) -> str:
@@ -43,21 +44,31 @@ def spoken(name: str) -> str:
     return name.replace("_", " ")
 
 
-def probability(prediction: Prediction, label: str) -> float:
-    """Also for "not toxic", the other side of a flag."""
-    if label in prediction.probabilities:
-        return prediction.probabilities[label]
-    return 1 - prediction.probabilities[label.removeprefix("not ")]
-
-
 def ranked(prediction: Prediction) -> list[str]:
     return sorted(prediction.probabilities, key=lambda label: -prediction.probabilities[label])
 
 
 def verdict(prediction: Prediction) -> str:
     if prediction.flags is None:
-        return f"{named(prediction.label)} ({percent(probability(prediction, prediction.label))})"
-    return listed(f"{flag} ({percent(probability(prediction, flag))})" for flag in prediction.flags) or prediction.label
+        return f"{named(prediction.label)} ({percent(prediction.chance(prediction.label))})"
+    return listed(f"{flag} ({percent(prediction.chance(flag))})" for flag in prediction.flags) or prediction.label
+
+
+def where(box: Box) -> str:
+    across, down = ((box[axis] + box[axis + 2]) / 2 for axis in (0, 1))
+    side = ("top " if down < 0.4 else "bottom " if down > 0.6 else "") + (
+        "left" if across < 0.4 else "right" if across > 0.6 else ""
+    )
+    return f"the {side.strip() or 'middle'} ({max(area(box), 0.01):.0%} of the photo)"
+
+
+def region_name(region: Region) -> str:
+    place = where(region.box)
+    return f"the {region.name} {'in' if 'middle' in place else 'at'} {place}" if region.name else place
+
+
+def texts_only(input: Input, photo_field: str | None) -> Input:
+    return {field: value for field, value in input.items() if field != photo_field}
 
 
 def summary(input: Input, limit: int = 80) -> str:
@@ -74,11 +85,19 @@ def _within(place: Place, field: str, item: int | None) -> bool:
     return place.field == field and (place.item or 0) == (item or 0)
 
 
-def shown(input: Input) -> list[Highlighted]:
+def shown(input: Input, photo_field: str | None = None) -> list[Highlighted | Picture]:
     """The whole input, with its choices on one line."""
     return [
-        Highlighted(field=field, text=value if isinstance(value, str) else _joined(value))
+        Picture(photo=str(value)) if field == photo_field else Highlighted(field=field, text=_joined(texts_of(value)))
         for field, value in input.items()
+    ]
+
+
+def changes(before: Input, after: Input, photo_field: str | None) -> list[Diff | Picture]:
+    photo = after.get(photo_field or "")
+    return [
+        *([Picture(photo=str(photo))] if photo != before.get(photo_field or "") else []),
+        *diffs(texts_only(before, photo_field), texts_only(after, photo_field)),
     ]
 
 

@@ -1,6 +1,6 @@
 """Every action in domain.yml, and the function that does its work."""
 
-from actions.handlers import about, change, inputs, social, versions, what_if, why
+from actions.handlers import about, audit, change, inputs, social, versions, what_if, why
 from actions.step import Handler
 
 HANDLERS: dict[str, Handler] = {
@@ -27,6 +27,8 @@ HANDLERS: dict[str, Handler] = {
     "action_performance": about.performance,
     "action_about_model": about.about_model,
     "action_about_data": about.about_data,
+    "action_relies_on": audit.relies_on,
+    "action_in_general": audit.in_general,
     "action_help": social.help,
     "action_greet": social.greet,
     "action_thanks": social.thanks,

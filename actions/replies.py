@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from explainers.results import Highlight, Prediction
+from explainers.results import Highlight, Prediction, Region
 from explainers.text import Segment, Span
 
 
@@ -39,6 +39,12 @@ class Diff(BaseModel):
     segments: list[Segment]
 
 
+class Picture(BaseModel):
+    kind: Literal["picture"] = "picture"
+    photo: str  # its name, which says what is hidden
+    regions: list[Region] = []  # to mark, numbered from 1
+
+
 class Table(BaseModel):
     kind: Literal["table"] = "table"
     header: list[str]
@@ -53,7 +59,7 @@ class Button(BaseModel):
     entities: dict[str, str] = {}
 
 
-Block = Annotated[Text | Verdict | Highlighted | Diff | Table, Field(discriminator="kind")]
+Block = Annotated[Text | Verdict | Highlighted | Diff | Picture | Table, Field(discriminator="kind")]
 
 
 class Reply(BaseModel):

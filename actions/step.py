@@ -8,7 +8,7 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import ActiveLoop, FollowupAction, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from actions import buttons, mentions
+from actions import buttons, mentions, photo_questions
 from actions.chat import Chat
 from actions.memory import Asked, Memory, Request
 from actions.replies import Button
@@ -53,6 +53,8 @@ class Step(Action):
         if self._name == _ASK:
             return chat
         agenda = await _requests(chat, message) if opens_turn else memory.agenda
+        if opens_turn and ranking and await photo_questions.asks_about_photo(chat, agenda):
+            agenda = [Request(intent="new_input", said=turn.text)]
         if self._name == _VALIDATE:  # which must leave no trace unless it takes the message
             chat.request, chat.rest = (agenda[0], agenda[1:]) if opens_turn else (chat.request, [])
             return chat
@@ -63,7 +65,7 @@ class Step(Action):
 
     async def _handle(self, chat: Chat) -> None:
         memory, request = chat.memory, chat.request
-        if request.intent == "new_input" and memory.agenda and self._name not in ("action_new_input", _VALIDATE):
+        if request.intent == "new_input" and self._name not in ("action_new_input", _VALIDATE):
             memory.agenda.insert(0, request)  # "why is this negative: …": the input is taken before the question
             return
         if chat.opens_turn and self._name != _VALIDATE and (picked := _option_picked(chat)):

@@ -82,7 +82,8 @@ def time_in_networks() -> Iterator[list[float]]:
 
 
 def run(case: Case, request: ChangeRequest, todo: list[Job], path: Path) -> list[dict[str, Any]]:
-    explainer, lines = Explainer(case.task), []  # a new one, which remembers no prediction
+    explainer = Explainer(case.task)  # a new one, which remembers no prediction
+    lines: list[dict[str, Any]] = []
     explainer.prepare("change", request)
     with path.open("w") as file:
         for row, foil in todo:

@@ -1,14 +1,15 @@
 """What is logged. These are the rows of the database and the lines of an export, so a change needs a migration."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from actions.replies import Reply
 from explainers.errors import BadInput, TooLarge
 from explainers.results import EditMethod
 from explainers.tasks import MAX_CHARACTERS
+from explainers.vision.photos import digest_of
 
 MAX_ENTITIES = 20
 MAX_ENTITY_CHARACTERS = 2_000
@@ -121,3 +122,18 @@ class Saved(BaseModel):
     id: str
     kind: str
     value: Any
+
+
+class StoredPhoto(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    conversation: str
+    digest: str
+    jpeg: bytes
+
+    @model_validator(mode="after")
+    def _is_named_by_content(self) -> Self:
+        """Conversations share a photo by its digest, so an import must not put other bytes under one."""
+        if self.digest != digest_of(self.jpeg):
+            raise ValueError("the photo does not match its digest")
+        return self

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, IPvAnyNetwork, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from explainers.errors import BadInput
@@ -30,6 +30,8 @@ class Settings(BaseSettings):
     task: str | None = None
     model: str | None = None
     device: str | None = None
+    memory_gb: float | None = Field(default=None, gt=0)  # read by the explainers themselves
+    ray_address: str | None = None
     edit_method: EditMethod = "fast"
     edit_seconds: float = Field(default=30, gt=0)
     seed: int = 0
@@ -38,6 +40,8 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     allowed_origins: CommaSeparated = []
     allowed_hosts: CommaSeparated = []
+    proxies: Annotated[list[IPvAnyNetwork], NoDecode] = []
+    rate_limit: int = Field(default=600, gt=0)
     admin_token: SecretStr | None = Field(default=None, min_length=16)
 
     slack_bot_token: SecretStr | None = None
@@ -45,7 +49,7 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
 
-    @field_validator("allowed_origins", "allowed_hosts", mode="before")
+    @field_validator("allowed_origins", "allowed_hosts", "proxies", mode="before")
     @classmethod
     def _split(cls, value: Any) -> Any:
         return value.lower().replace(",", " ").split() if isinstance(value, str) else value

@@ -2,8 +2,11 @@
 
 import asyncio
 import getpass
+import os
+import re
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
 
 from actions.replies import Button
 from bot.engine.engine import Engine
@@ -14,6 +17,9 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.log import Log
 from explainers.errors import BadInput
+from explainers.vision.photos import read_file
+
+_STARTS_WITH_PHOTO = re.compile(r"""(?i)(['"]?)(.+?\.(?:jpe?g|png|webp|hei[cf]|avif|gif|bmp|tiff?))\1(\s.*|)$""")
 
 
 class TerminalChat:
@@ -28,6 +34,9 @@ class TerminalChat:
         offered = {str(at): button for at, button in enumerate(self._buttons, 1)}
         if button := offered.get(typed.strip()):
             message = Message(text=button.label, intent=button.intent, entities=button.entities)
+        elif path := _photo_path(typed):
+            photo = await self._engine.add_photo(self._conversation, read_file(path[0]))
+            message = Message(text=path[1], intent="new_input", entities={"photo": photo})
         else:
             message = Message(text=typed)
         self.number, _ = await self._engine.submit(self._conversation, message, person=getpass.getuser())
@@ -44,8 +53,8 @@ class TerminalChat:
                 elif state.progress:
                     status.show(state.progress.doing, state.progress.share)
 
-    def cancel(self) -> None:
-        self._engine.cancel(self._conversation.id, self.number)
+    async def cancel(self) -> None:
+        await self._engine.cancel(self._conversation.id, self.number)
 
     def _show(self, turn: TurnRecord) -> None:
         if new := turn.reply.blocks[self._blocks_shown :]:
@@ -56,6 +65,14 @@ class TerminalChat:
             self._buttons = turn.reply.buttons
             options = "   ".join(f"{at}) {button.label}" for at, button in enumerate(self._buttons, 1))
             print(f"     {self._paint('note', options)}\n" if options else "", flush=True)
+
+
+def _photo_path(typed: str) -> tuple[Path, str] | None:
+    """A message that starts with the path of a photo, as typed or as a terminal pastes it, and the rest."""
+    match = _STARTS_WITH_PHOTO.match(typed.strip()[:5_000])
+    if match and os.path.isfile(path := os.path.expanduser(match[2].replace("\\ ", " "))):  # noqa: PTH111, PTH113
+        return Path(path), match[3].strip()
+    return None
 
 
 def chat(settings: Settings, resume: bool) -> None:
@@ -92,7 +109,8 @@ def _converse(session: TerminalChat, runner: asyncio.Runner) -> None:
             import readline
 
             readline.parse_and_bind("set enable-bracketed-paste on")  # so that a paste of several lines is one message
-        print("Paste a text, or say “help”. A number picks a suggestion, Ctrl-C stops an answer, and Ctrl-D leaves.\n")
+        print("Paste a text or a photo's path, or say “help”.")
+        print("A number picks a suggestion, Ctrl-C stops an answer, and Ctrl-D leaves.\n")
     while True:
         try:
             typed = input("you  " if interactive else "")
@@ -108,5 +126,5 @@ def _converse(session: TerminalChat, runner: asyncio.Runner) -> None:
         except BadInput as error:
             print(f"bot  {error}\n")
         except KeyboardInterrupt:
-            session.cancel()
+            runner.run(session.cancel())
             runner.run(session.show_answer())

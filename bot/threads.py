@@ -10,7 +10,8 @@ T = TypeVar("T")
 
 # Two threads that import packages with import cycles can each be handed a half-made module.
 importing = threading.Lock()
-_pool = ThreadPoolExecutor(max_workers=32, thread_name_prefix="askwhy")
+# One for every turn that may be waiting: the explainers decide whose work goes first.
+_pool = ThreadPoolExecutor(max_workers=320, thread_name_prefix="askwhy")
 
 
 def in_background(work: Callable[..., T], *args: Any) -> asyncio.Future[T]:

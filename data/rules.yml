@@ -104,6 +104,12 @@ rules:
   - rule: about_data
     steps: [intent: about_data, action: action_about_data]
 
+  - rule: relies_on
+    steps: [intent: relies_on, action: action_relies_on]
+
+  - rule: in_general
+    steps: [intent: in_general, action: action_in_general]
+
   - rule: example
     steps: [intent: example, action: action_example]
 

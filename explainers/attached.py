@@ -14,6 +14,7 @@ from explainers.errors import BadInput, NotAllowed, Unsupported
 from explainers.inputs import joined
 from explainers.models.embeddings import embed
 from explainers.predictors.base import NO_FLAGS, Predictor, find_label
+from explainers.predictors.photo import PhotoPredictor
 from explainers.results import DataSummary, Example, Input, Mistake, Performance
 from explainers.tasks import texts_of
 
@@ -23,7 +24,11 @@ MAX_MEASURED = 500  # rows; enough for an interval of about four points either w
 def gold_label(row: Row, predictor: Predictor) -> str | None:
     """The row's label as the predictor would spell it. A row may give a name or a 0-based index."""
     input, choices = row.input or {}, predictor.task.field_of_kind("choices")
-    labels = texts_of(input[choices]) if choices else predictor.labels(input)  # an index counts repeated choices
+    labels = (
+        texts_of(input[choices]) if choices and choices in input else predictor.labels(input)
+    )  # an index counts repeated choices
+    if predictor.is_open(input):
+        return None if row.label is None else str(row.label)
     renamed = {old.casefold(): new for old, new in predictor.task.rename.items()}
 
     def spelt(value: object) -> str:
@@ -51,6 +56,8 @@ class Attached:
         self.name = Path(task.data).name
         rows = good_rows(task.data, task)
         self.inputs = [row.input for row in rows if row.input]
+        if isinstance(predictor, PhotoPredictor):
+            predictor.album.trusted |= {str(input[predictor.field]) for input in self.inputs}
         labelled = any(row.label is not None for row in rows)
         self.labels = [gold_label(row, predictor) if labelled else None for row in rows]
         self._vectors: np.ndarray | None = None
@@ -65,6 +72,8 @@ class Attached:
     def similar(self, input: Input, control: Control, count: int = 3) -> list[Example]:
         if not self.predictor.task.data_public:
             raise NotAllowed("The rows of this task's dataset are not public, so I cannot show them.")
+        if self.predictor.task.field_of_kind("image"):
+            raise Unsupported("I can only look for similar texts, not photos.")
         device = self.predictor.device
         if self._vectors is None:
             chunks = []
@@ -98,7 +107,7 @@ class Attached:
         for done, (input, label) in enumerate(sample):
             control.check()
             control.progress("Measuring accuracy", done / len(sample))
-            if (predicted := self.predictor.predict(input).label) != label:
+            if (predicted := self.predictor.predict(input).label).casefold() != label.casefold():
                 wrong.setdefault((label, predicted), []).append(input)
         right, public = len(sample) - sum(map(len, wrong.values())), self.predictor.task.data_public
         mistakes = [

@@ -14,6 +14,8 @@ class Control:
     # The whole draft of generated prose so far. A rejected draft starts again from "".
     draft: Callable[[str], None] = lambda text: None
     stop: threading.Event = field(default_factory=threading.Event)
+    # Nobody is waiting any more. A search ends with its best edit so far; other work is short, and finishes.
+    abandoned: threading.Event = field(default_factory=threading.Event)
 
     def check(self) -> None:
         if self.stop.is_set():

@@ -37,7 +37,11 @@ def read_rows(path: Path | str, task: Task) -> Iterator[Row]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             for line, record in _records(file, path, task):
-                yield Row(line, error=f"Line {line}: {record}") if isinstance(record, str) else _row(line, record, task)
+                yield (
+                    Row(line, error=f"Line {line}: {record}")
+                    if isinstance(record, str)
+                    else _row(line, record, task, path)
+                )
     except UnicodeDecodeError:
         raise BadInput(f"{path.name} is not UTF-8 text; save it as UTF-8.") from None
     except OSError as error:
@@ -56,7 +60,7 @@ def _key(name: object) -> str:
     return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
 
 
-def _row(line: int, record: dict[str, Any], task: Task) -> Row:
+def _row(line: int, record: dict[str, Any], task: Task, path: Path) -> Row:
     named = {_key(name): value for name, value in record.items()} | record
     extras = {key: value for key in ("id", "label", "explanation") if (value := named.get(key)) not in (None, "")}
     foil = "" if named.get("foil") is None else str(named["foil"])
@@ -64,6 +68,8 @@ def _row(line: int, record: dict[str, Any], task: Task) -> Row:
         input = task.read({field.name: named.get(field.name, named.get(_key(field.name))) for field in task.fields})
     except BadInput as error:
         return Row(line, extras.get("id"), error=f"Line {line}: {error}")
+    if (image := task.field_of_kind("image")) and image in input:
+        input[image] = str(path.parent.resolve() / str(input[image]).strip())
     return Row(line, input=input, foil=foil if foil.strip() else None, **extras)
 
 
@@ -116,7 +122,7 @@ def _table_records(file: TextIO, separator: str, required: list[str], task: Task
     for name in [*(_key(field.name) for field in task.fields), "label"]:
         if header.count(name) > 1:
             raise BadInput(f"The column “{name}” appears twice.")
-    lists = {_key(field.name): field.kind for field in task.fields if field.kind != "text"}
+    lists = {_key(field.name): field.kind for field in task.fields if field.kind in ("documents", "choices")}
     at = reader.line_num
     while at < len(lines):
         line = at + 1

@@ -9,7 +9,8 @@ import transformers
 from explainers.control import UNWATCHED, Control
 from explainers.editing.infilling import UNTRAINED_EDITOR, sentinel
 from explainers.inputs import joined
-from explainers.models.loading import Model, batches, load
+from explainers.models.batching import in_batches
+from explainers.models.loading import Model, load
 from explainers.results import Change, Result
 from explainers.text import edit_size, surroundings, tokens
 
@@ -47,8 +48,8 @@ def _pseudo_loss(model: Model, text: str, control: Control) -> float:
         targets.append(
             model.tokenizer(f"{sentinel(0)} {text[start:end]} {sentinel(1)}", add_special_tokens=False).input_ids
         )
-    losses: list[float] = []
-    for group in batches([len(ids) for ids in sources], model.device):
+
+    def losses(group: list[int]) -> list[float]:
         control.check()
         source, target = (model.padded([{"input_ids": side[index]} for index in group]) for side in (sources, targets))
         with model.use() as network:
@@ -57,5 +58,6 @@ def _pseudo_loss(model: Model, text: str, control: Control) -> float:
             torch.nn.functional.cross_entropy(logits.mT, target["input_ids"], reduction="none")
             * target["attention_mask"]
         )
-        losses += (each.sum(1) / target["attention_mask"].sum(1)).tolist()
-    return mean(losses)
+        return (each.sum(1) / target["attention_mask"].sum(1)).tolist()
+
+    return mean(in_batches([len(ids) for ids in sources], model.device, losses))

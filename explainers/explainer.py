@@ -1,38 +1,50 @@
 """One model on one task, and every question that can be put to it."""
 
+import hashlib
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 import platformdirs
+import torch
 
-from explainers import results
+from explainers import evaluation, results
 from explainers.attached import Attached
+from explainers.audit import auditing
+from explainers.audit.results import Audit, Probe, Trial
+from explainers.audit.suspects import probe_of
 from explainers.control import UNWATCHED, Control
 from explainers.editing import changing
 from explainers.editing.reviewer import second_opinion
 from explainers.editing.tools import Tools
-from explainers.errors import NotAllowed
+from explainers.errors import NotAllowed, Unsupported
+from explainers.files import replacing
 from explainers.inputs import texts
-from explainers.models.loading import choose_device
+from explainers.models.batching import Sharer
+from explainers.models.loading import SAMPLE_TEXT, choose_device
+from explainers.models.machine import machine
 from explainers.predictors.base import Predictor
 from explainers.predictors.choosing import load_predictor
 from explainers.predictors.function import FunctionPredictor
+from explainers.predictors.photo import PhotoPredictor
 from explainers.prose import knowledge, rationales, rewriting
 from explainers.tasks import Task, load_task
+from explainers.vision.explaining import PhotoExplainer
+from explainers.vision.photos import Album
 from explainers.why import concepts, foils, highlights
 
 Row = str | Mapping[str, Any]  # a text, or fields by name
-Ask = Literal["predict", "highlight", "why", "change"]
+Ask = Literal["predict", "highlight", "why", "change", "audit"]
 
 
 class Explainer:
     """Models load on first use and stay loaded. Methods may be called from several threads.
 
     `model` is a hub name, a folder, a scikit-learn pipeline, or any function from texts to probabilities.
+    Photos are named by their paths, unless an `album` says where else they are.
     """
 
     def __init__(
@@ -41,22 +53,26 @@ class Explainer:
         model: str | Path | Callable[..., Any] | None = None,
         device: str | None = None,
         cache: Path | None = None,
+        album: Album | None = None,
     ) -> None:
-        self.task = task if isinstance(task, Task) else load_task(task)
         self._function = None if isinstance(model, str | Path) else model
+        self.task = (
+            task if isinstance(task, Task) else load_task(task, str(model) if isinstance(model, str | Path) else None)
+        )
         if model is not None:
             self.task = self.task.with_model(None if self._function is not None else str(model))
         self.device = choose_device(device)
         self._cache = cache or Path(os.environ.get("ASKWHY_CACHE") or platformdirs.user_cache_dir("askwhy"))
         self._predictor: Predictor | None = None
         self._loading = threading.Lock()
+        self._album, self._shared = album or Album(), Sharer()
 
     def load(self, control: Control = UNWATCHED) -> Predictor:
         with self._loading:
             if self._predictor is None:
                 own = self._function
                 loaded = (
-                    load_predictor(self.task, self.device, control)
+                    load_predictor(self.task, self.device, control, self._album)
                     if own is None
                     else FunctionPredictor(self.task, own)
                 )
@@ -66,17 +82,22 @@ class Explainer:
 
     def warm_up(self, control: Control = UNWATCHED, request: results.ChangeRequest | None = None) -> None:
         """Load and prepare all that the first edit would otherwise wait for."""
-        self.load(control)
-        if "how_to_change" in self.task.questions:
+        if isinstance(self.load(control), PhotoPredictor):
+            self._photos.prepare(control)
+        elif "how_to_change" in self.task.questions:
             changing.prepare(self._tools, request or results.ChangeRequest(), control)
 
     def prepare(self, ask: Ask, request: results.ChangeRequest | None = None, control: Control = UNWATCHED) -> None:
         """Load all that `answer` needs, so that its time can be measured apart."""
         predictor = self.load(control)
         predictor.prepare(searching=ask != "predict")
-        if ask == "why":
+        if ask != "predict" and isinstance(predictor, PhotoPredictor):
+            self._photos.prepare(control, writing=ask == "why")
+        elif ask == "why":
             rationales.load_writer(self.task, self.device, control).model.prepare()
-        if ask == "change":
+        if ask == "audit":
+            auditing.require_fixed_labels(predictor)
+        if ask in ("change", "audit"):
             self.warm_up(control, request)
 
     def labels(self, row: Row) -> list[str]:
@@ -86,15 +107,36 @@ class Explainer:
         input = self.task.read(row)
         return self.load(control).predict(input)
 
+    def predict_all(self, rows: Sequence[Row]) -> list[results.Prediction]:
+        """In batches, which is faster than one by one."""
+        return self.load().predict_all([self.task.read(row) for row in rows])
+
     def why(
         self, row: Row, foil: str | None = None, method: results.HighlightMethod = "fast", control: Control = UNWATCHED
     ) -> results.Why:
         self.task.require("why")
-        return highlights.explain(self.load(control), self.task.read(row), foil, method, control)
+        predictor, input = self.load(control), self.task.read(row)
+
+        def explain() -> results.Why:
+            if isinstance(predictor, PhotoPredictor) and (method == "fast" or not predictor.text_fields):
+                return self._photos.why(input, foil, control)
+            return highlights.explain(predictor.among_labels_of(input), input, foil, method, control)
+
+        return self._shared(("why", input, foil, method), explain, control)
 
     def rationale(self, why: results.Why, control: Control = UNWATCHED) -> results.Rationale:
         self.task.require("why")
-        return rationales.write(self.task, why, self.device, control)
+        if self.task.field_of_kind("image"):
+            return self._shared(why, lambda: self._photos.rationale(why, control), control)
+        return self._shared(why, lambda: rationales.write(self.task, why, self.device, control), control)
+
+    def scene(self, row: Row, control: Control = UNWATCHED) -> results.Scene:
+        """The objects, the situation and the inferences that a photo's rationale draws on."""
+        self.task.require("why")
+        return self._photos.scene(self.task.read(row), control)
+
+    def objects(self, row: Row, control: Control = UNWATCHED) -> list[results.Region]:
+        return self._photos.objects(self.task.read(row), control)
 
     def reason_is_outside(self, row: Row) -> bool:
         """True for a commonsense question: the rationale is then the main answer to "why"."""
@@ -102,7 +144,7 @@ class Explainer:
 
     def rules_out(self, row: Row, word: str) -> results.RuledOut:
         self.task.require("why")
-        return foils.rules_out(self.load(), self.task.read(row), word)
+        return foils.rules_out(self.load().among_labels_of(input := self.task.read(row)), input, word)
 
     def concepts(self) -> list[str]:
         return concepts.concepts(self.load().text_fields) if self.load().has_representations else []
@@ -116,6 +158,8 @@ class Explainer:
 
     def compare_choices(self, row: Row, foil: str | None = None, control: Control = UNWATCHED) -> results.Comparison:
         self.task.require("why")
+        if self.task.field_of_kind("image"):
+            raise Unsupported("I can only compare the choices of a question without a photo.")
         return knowledge.compare(self.load(control), self.task.read(row), foil, control)
 
     def change(
@@ -123,10 +167,22 @@ class Explainer:
     ) -> results.Change:
         self.task.require("how_to_change")
         self.load(control)
-        return changing.change(self._tools, self.task.read(row), request or results.ChangeRequest(), control)
+        input, asked = self.task.read(row), request or results.ChangeRequest()
+
+        def search() -> results.Change:
+            if self.task.editable_field(input, asked.field) == self.task.field_of_kind("image"):
+                return self._photos.change(input, asked, control)
+            return changing.change(self._tools, input, asked, control)
+
+        return self._shared((input, asked), search, control)
 
     def second_opinion(self, change: results.Change, control: Control = UNWATCHED) -> results.SecondOpinion:
         return second_opinion(self.load(control), change, control)
+
+    def evaluate(
+        self, changes: Sequence[results.Change], fluency: bool = True, control: Control = UNWATCHED
+    ) -> evaluation.Evaluation:
+        return evaluation.evaluate(changes, self.device, fluency, control)
 
     def what_if(self, row: Row, changed: Row) -> results.WhatIf:
         self.task.require("what_if")
@@ -152,12 +208,57 @@ class Explainer:
         self.task.require("performance")
         return self._attached.performance(control)
 
+    def probe(self, row: Row, request: results.ChangeRequest | None = None, control: Control = UNWATCHED) -> Probe:
+        """What an audit needs to know of one row."""
+        change = self.change(row, request, control)
+        return probe_of(change, highlights.explain(self.load(), change.input, change.foil, "fast", control))
+
+    def audit(self, probes: Sequence[Probe], others: Sequence[Row], control: Control = UNWATCHED) -> Audit:
+        """Suspects from `probes`, tested on `others`. The findings are kept, without any row, for `last_audit`."""
+        found = auditing.audit(self.load(control), probes, [self.task.read(row) for row in others], control)
+        self._audit_file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(self._audit_file) as draft:
+            draft.write_text(found.model_dump_json(exclude={"findings": {"__all__": {"examples"}}}), encoding="utf-8")
+        return found
+
+    def last_audit(self) -> Audit | None:
+        self.task.require("audit")
+        return Audit.model_validate_json(self._audit_file.read_bytes()) if self._audit_file.exists() else None
+
+    def in_general(self, row: Row, changed: Row, control: Control = UNWATCHED) -> list[Trial]:
+        """Make the changes between the two rows across the attached dataset."""
+        self.task.require("audit")
+        predictor, before, after = self.load(control), self.task.read(row), self.task.read(changed)
+        was, now = predictor.predict(before), predictor.predict(after)
+        moved = max(now.probabilities, key=lambda label: abs(now.chance(label) - was.chance(label)))
+        label = predictor.contrast(
+            was, moved if predictor.multi_label else None if now.label == was.label else now.label
+        ).foil
+        return auditing.in_general(predictor, self._attached.inputs, before, after, label, control)
+
+    def fingerprint(self) -> str:
+        """Changes when the model or the task's use of it does."""
+        predictor = self.load()
+        model, known = predictor.summary(), self.task.model_dump(exclude={"model", "data", "data_public", "questions"})
+        answers = None
+        if model.revision is None:  # a function has none, so it is known by what it answers
+            choices = {field.name: ["yes", "no"] for field in self.task.fields if field.kind == "choices"}
+            inputs = [choices | dict.fromkeys(predictor.text_fields, text) for text in SAMPLE_TEXT.split(". ")]
+            answers = predictor.logits(inputs).round(4).tolist()
+        return hashlib.sha256(repr((model.revision, known, answers)).encode()).hexdigest()[:24]
+
     def about_data(self) -> results.DataSummary:
         self.task.require("about_data")
         return self._attached.summary()
 
     def about_model(self) -> results.ModelSummary:
         return self.load().summary()
+
+    def hardware(self) -> str:
+        """What decides the last digits of a probability."""
+        is_cuda = self.device.startswith("cuda")
+        chip = torch.cuda.get_device_name(self.device) if is_cuda else torch.backends.cpu.get_cpu_capability()
+        return f"{machine()}, {chip}, torch {torch.__version__}"
 
     def answer(
         self, row: Row, ask: Ask, request: results.ChangeRequest | None = None, control: Control = UNWATCHED
@@ -172,13 +273,25 @@ class Explainer:
             )
         why = self.why(row, request.foil if request else None, control=control)
         answer = results.Answer(input=why.input, prediction=why.prediction, foil=why.foil, highlights=why.highlights)
+        if why.regions:
+            answer.regions = why.regions
         if ask == "why":
             answer.rationale = self.rationale(why, control).text
         return answer
 
     @cached_property
+    def _audit_file(self) -> Path:
+        return self._cache / "audits" / f"{self.fingerprint()}.json"
+
+    @cached_property
     def _attached(self) -> Attached:
         return Attached(self.load())
+
+    @cached_property
+    def _photos(self) -> PhotoExplainer:
+        if not isinstance(predictor := self.load(), PhotoPredictor):
+            raise Unsupported("This task has no photo.")
+        return PhotoExplainer(predictor)
 
     @cached_property
     def _tools(self) -> Tools:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 # A field holds one text, or several (documents, choices).
 Input = dict[str, str | list[str]]
+Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of a photo's width and height
 Goal = Literal["smallest", "convincing"]
 EditMethod = Literal["fast", "mice"]
 HighlightMethod = Literal["fast", "integrated_gradients", "occlusion"]
@@ -35,6 +36,20 @@ class Highlight(Place):
     weight: float  # positive speaks for the prediction against the foil
 
 
+class Region(Result):
+    box: Box
+    name: str | None = None  # of the object that it holds
+    weight: float = 0  # positive speaks for the prediction against the foil
+
+
+class Scene(Result):
+    """A photo at three levels. All but the objects is generated."""
+
+    objects: list[Region]  # `weight` is the detector's confidence
+    situation: str | None  # who is doing what, where
+    inferences: dict[str, str]  # "before", "after" and "intent"
+
+
 class Prediction(Result):
     label: str
     probabilities: dict[str, float]
@@ -42,6 +57,17 @@ class Prediction(Result):
     thresholds: dict[str, float] | None = None
     unread: list[Place] = []  # what a truncating model never saw
     relied_on: list[Place] = []  # the sentences picked from the documents
+
+    def chance(self, label: str) -> float:
+        """Also of "not toxic", the other side of a flag."""
+        if self.flags is None or label in self.probabilities:
+            return self.probabilities.get(label, 0)
+        return 1 - self.probabilities[label.removeprefix("not ")]
+
+    def says(self, label: str) -> bool:
+        if self.flags is None:
+            return label == self.label
+        return label in self.flags if label in self.probabilities else label.removeprefix("not ") not in self.flags
 
 
 class Why(Result):
@@ -52,7 +78,8 @@ class Why(Result):
     method: HighlightMethod
     highlights: list[Highlight]  # every word
     phrases: list[Highlight]  # at most three that matter most, strongest first; may be empty
-    without: Prediction | None  # the answer with those phrases removed
+    without: Prediction | None  # the answer with those phrases removed, or the first region hidden
+    regions: list[Region] = []  # of a photo, the one that matters most first
 
 
 class Rationale(Result):
@@ -175,6 +202,7 @@ class Answer(Result):
     input: Input | None = None
     prediction: Prediction | None = None
     highlights: list[Highlight] | None = None
+    regions: list[Region] | None = None
     rationale: str | None = None
     foil: str | None = None
     edit: Edit | None = None

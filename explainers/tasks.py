@@ -15,7 +15,7 @@ MAX_CHARACTERS = 200_000  # all fields of one input together
 MAX_ITEMS = 100  # documents or choices in one field
 
 Question = Literal[
-    "why", "how_to_change", "what_if", "confidence", "similar", "performance", "about_model", "about_data"
+    "why", "how_to_change", "what_if", "confidence", "similar", "performance", "about_model", "about_data", "audit"
 ]
 Threshold = Annotated[float, pydantic.Field(gt=0, lt=1)]
 _BUILTIN = Path(__file__).parent / "builtin"
@@ -28,8 +28,9 @@ class Field(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
-    # A `documents` field holds one text or several; `choices` holds the labels to choose from.
-    kind: Literal["text", "documents", "choices"] = "text"
+    # A `documents` field holds one text or several; `choices` holds the labels to choose from;
+    # `image` names a photo.
+    kind: Literal["text", "documents", "choices", "image"] = "text"
     editable: bool = True
     optional: bool = False
 
@@ -54,6 +55,7 @@ class Task(BaseModel):
     editor: str | None = None  # a folder made by `askwhy train editor`
     writer: str | None = None  # the model that writes rationales
     reviewer: str | None = None  # the model that gives second opinions
+    fusion: Literal["hybrid", "uniform"] = "hybrid"  # how a photo reaches the writer of rationales
     statement: str = "This text is {label}."  # what a label claims about a text, for the reviewer
     examples: list[Input] = []
 
@@ -67,9 +69,18 @@ class Task(BaseModel):
         names = [field.name for field in self.fields]
         if not names or len(set(names)) < len(names) or len(set(self.labels)) < len(self.labels):
             raise ValueError("a task needs at least one field, and no field or label twice")
+        if (photos := sum(field.kind == "image" for field in self.fields)) > 1 or (photos and self.examples):
+            raise ValueError("a task can have one image field, and then no examples")
         if self.edit not in [None, *names]:
             raise ValueError(f"edit names no field: {self.edit}")
         return self
+
+    @property
+    def text_fields(self) -> list[str]:
+        return [field.name for field in self.fields if field.kind in ("text", "documents")]
+
+    def without_photo(self) -> Self:
+        return self.model_copy(update={"fields": [field for field in self.fields if field.kind != "image"]})
 
     def with_model(self, model: str | None) -> Self:
         return self.model_copy(update={"model": model, "function": None})
@@ -121,6 +132,7 @@ def texts_of(value: str | list[str]) -> list[str]:
 
 
 def _checked(field: Field, value: object) -> str | list[str] | None:
+    value = str(value) if field.kind == "image" and isinstance(value, Path) else value
     items = value if isinstance(value, list) else [value]
     if all(item is None or (isinstance(item, str) and not item.strip()) for item in items):
         if field.optional:
@@ -128,9 +140,9 @@ def _checked(field: Field, value: object) -> str | list[str] | None:
         raise BadInput(f"The field “{field.name}” is missing or empty.")
     if len(items) > MAX_ITEMS:
         raise TooLarge(f"The field “{field.name}” has more than {MAX_ITEMS} items.")
-    texts = [item for item in items if isinstance(item, str)]
-    if len(texts) < len(items) or (field.kind == "text" and isinstance(value, list)):
-        raise BadInput(f"The field “{field.name}” must be {'text' if field.kind == 'text' else 'a list of texts'}.")
+    texts, single = [item for item in items if isinstance(item, str)], field.kind in ("text", "image")
+    if len(texts) < len(items) or (single and isinstance(value, list)):
+        raise BadInput(f"The field “{field.name}” must be {'text' if single else 'a list of texts'}.")
     try:
         "".join(texts).encode()
     except UnicodeEncodeError:
@@ -155,6 +167,10 @@ def load_task(name: str | Path = "sentiment", model: str | None = None) -> Task:
     except ValidationError as error:
         first = error.errors()[0]
         raise BadInput(f"{path.name}, {'.'.join(map(str, first['loc'])) or 'task'}: {first['msg']}.") from None
+    if model and name in BUILTIN_TASKS and name != "image":
+        from explainers.models.hub import classifies_images  # slow to import
+
+        task = load_task("image") if classifies_images(model) else task
     return task.with_model(model) if model else task
 
 

@@ -1,12 +1,8 @@
 import os
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from tests.serving import Server, free_port
+from tests.serving import PostgreSQL, Server, free_port
 
 
 @pytest.fixture(scope="session")
@@ -35,20 +31,7 @@ def server(serve):
 @pytest.fixture(scope="session")
 def postgresql():
     """The address of a PostgreSQL server of this run's own."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if initdb is None:
+    if PostgreSQL.INITDB is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
-    programs, port = Path(initdb).resolve().parent, free_port()
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *args):
-            command = [programs / program, "-D", f"{folder}/data", *args]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "-U", "askwhy", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F", "start")
-        yield f"postgresql://askwhy@127.0.0.1:{port}"
-        run("pg_ctl", "-m", "immediate", "stop")
+    with PostgreSQL() as running:
+        yield running.url

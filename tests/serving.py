@@ -2,12 +2,15 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import NamedTuple
 
 _SECONDS_TO_START = 900  # a first run installs Rasa, trains it and downloads models
@@ -38,6 +41,41 @@ def askwhy(*args, home, env=None, **options):
     command = [sys.executable, "-m", "bot", *map(str, args)]
     variables = environment(home, **(env or {}))
     return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=_SECONDS_TO_START, **options)
+
+
+def processes():
+    """Each as its id, its parent's id, its state and its command."""
+    listing = subprocess.run(["ps", "-axww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True).stdout
+    return [
+        (int(id), int(parent), *rest) for id, parent, *rest in (line.split(None, 3) for line in listing.splitlines())
+    ]
+
+
+class PostgreSQL:
+    """A server of its own on loopback."""
+
+    INITDB = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+
+    def __enter__(self):
+        self._folder, self._port = tempfile.mkdtemp(), free_port()
+        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.url = f"postgresql://askwhy@127.0.0.1:{self._port}"
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "-U", "askwhy", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        self._run("pg_ctl", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {self._port} -k {self._folder} -F", "start")
+        return self
+
+    def __exit__(self, *_):
+        self._run("pg_ctl", "-m", "immediate", "stop")
+        shutil.rmtree(self._folder)
+
+    def crash_and_restart(self):
+        self._run("pg_ctl", "-w", "-l", "log", "-m", "immediate", "restart")
+
+    def _run(self, program, *args):
+        command = [Path(self.INITDB).resolve().parent / program, "-D", f"{self._folder}/data", *args]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
 
 
 class Response(NamedTuple):
@@ -79,6 +117,13 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def descendants(self, marked=""):
+        """The ids of the processes that it started, and that they did, whose command has `marked` in it."""
+        listed, family = processes(), {self.process.pid}
+        while more := {id for id, parent, *_ in listed if parent in family} - family:
+            family |= more
+        return [id for id, parent, _, command in listed if parent in family and marked in command]
+
     def open(self, method, path, body=None, headers=None):
         """`body` is sent as JSON, unless it is bytes."""
         connection = HTTPConnection("127.0.0.1", self.port, timeout=_SECONDS_TO_START)
@@ -113,6 +158,12 @@ class Conversation:
 
     def say(self, text):
         return self.send(text=text)
+
+    def upload(self, data):
+        return self.request("POST", "/photos", data)
+
+    def show(self, data, text=""):
+        return self.send(text=text, intent="new_input", entities=self.upload(data).json())
 
     def click(self, button):
         return self.send(text=button["label"], intent=button["intent"], entities=button["entities"])

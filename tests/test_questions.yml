@@ -220,3 +220,12 @@ stories:
       - user: "thanks! and how would I flip it?"
         intent: how_to_change
       - action: action_how_to_change
+
+  - story: What the model relies on, and whether an edit holds in general
+    steps:
+      - user: "What does this model rely on?"
+        intent: relies_on
+      - action: action_relies_on
+      - user: "Does that hold in general?"
+        intent: in_general
+      - action: action_in_general

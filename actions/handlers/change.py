@@ -87,6 +87,8 @@ def _field(chat: Chat, base: Subject) -> str | None:
     if len(names) == 1 or chat.detail("field"):
         return chat.detail("field")
     said = mentions.without_quotes(chat.said)
+    if chat.photo_field:
+        said = re.sub(r"(?i)\b(?:photo|picture)\b", chat.photo_field, said)
     spoken = mentions.mentions(_FIXES_WORDS.sub("not", said), names)
     if wanted := [mention.name for mention in spoken if not mention.rejected]:
         return wanted[0]
@@ -133,13 +135,15 @@ async def _search(chat: Chat, base: Subject, search: Search) -> None:
     search.shown = [*search.shown, variant.number][-_UNLIKE:]
     blocks: list[Block | str] = [
         _introduction(chat, change, search),
-        *phrasing.diffs(change.input, change.edit.input),
+        *phrasing.changes(change.input, change.edit.input, chat.photo_field),
         Verdict(prediction=change.edit.prediction, before=change.prediction),
         *([change.contrast] if change.contrast else []),
     ]
     if change.cut_short:
         blocks.append(Text(text="The search stopped early, so there may be a better edit.", tone="note"))
     await chat.say(*blocks, buttons=_after_edit(chat, base, variant), answer=answer)
+    if chat.photo_field:  # for which there is no second model
+        return
     if not change.cut_short or not await chat.turn.explain(lambda _, control: control.stop.is_set()):
         await _review(chat, base, variant, change)
 
@@ -149,6 +153,10 @@ def _leaving(chat: Chat) -> str:
 
 
 def _introduction(chat: Chat, change: Change, search: Search) -> str:
+    if change.field == chat.photo_field:
+        return (
+            f"{'Another' if search.shown[1:] else 'The smallest'} part I found whose hiding makes it {_saying(change)}:"
+        )
     edit = "The smallest edit I found" if change.goal == "smallest" else "A fuller edit"
     edit = "Another edit" if search.shown[1:] else "MiCE's edit" if change.method == "mice" else edit
     where = f" to the {phrasing.spoken(change.field)}" if len(change.input) > 1 else ""
@@ -160,6 +168,9 @@ def _saying(change: Change) -> str:
 
 
 def _none_found(chat: Chat, change: Change, search: Search) -> str:
+    if change.field == chat.photo_field and not change.cut_short:
+        outcome = f"makes it {_saying(change)}" if search.foil else "changes the answer"
+        return f"I found no {'other ' if search.shown else ''}part of the photo whose hiding {outcome}."
     lead = "The search stopped before I found an" if change.cut_short else "I found no"
     edit = ("other edit" if change.cut_short else " other edit") if search.shown else " edit"
     where = f" to the {phrasing.spoken(change.field)}" if len(change.input) > 1 else ""
@@ -175,9 +186,9 @@ def _ways_out(chat: Chat, base: Subject, change: Change) -> list[Button]:
     if change.prediction.flags is None:
         others = [label for label in phrasing.ranked(base.prediction) if label not in (change.fact, change.foil)]
         ways += [retry(f"Make it {label}", foil=label) for label in others[:1]]
-    if change.goal == "smallest":
+    if change.goal == "smallest" and not chat.photo_field:
         ways.append(retry("Allow a bigger edit", kind="convincing"))
-    if change.method == "fast":
+    if change.method == "fast" and not chat.photo_field:
         ways.append(retry("Try MiCE (slow)", kind="mice"))
     return buttons.about(chat, base.number, *ways, but="how_to_change")
 
@@ -185,7 +196,8 @@ def _ways_out(chat: Chat, base: Subject, change: Change) -> list[Button]:
 def _after_edit(chat: Chat, base: Subject, variant: Subject, first: Button | None = None) -> list[Button]:
     keep, again = button("keep", version=variant.number), button("another", version=base.number)
     options = button("how_to_change", "Other ways to edit", version=base.number, kind="menu")
-    return buttons.offered(chat, first, keep, again, options, limit=4 if first else 3)
+    general = button("in_general", version=variant.number) if first and not chat.task.field_of_kind("choices") else None
+    return buttons.offered(chat, first, general, keep, again, options, limit=4 if first else 3)
 
 
 async def _menu(chat: Chat, base: Subject) -> None:
@@ -193,7 +205,7 @@ async def _menu(chat: Chat, base: Subject) -> None:
         return button("how_to_change", label, version=base.number, **entities)
 
     options = [option("Smallest edit", kind="smallest"), option("Convincing edit", kind="convincing")]
-    options.append(option("MiCE (slow)", kind="mice"))
+    options = [] if chat.photo_field else [*options, option("MiCE (slow)", kind="mice")]
     if len(base.prediction.probabilities) > 2 and base.prediction.flags is None:
         options += [option(f"Make it {label}", foil=label) for label in phrasing.ranked(base.prediction)[1:4]]
     if len(editable := _editable(chat, base)) > 1:
@@ -229,6 +241,8 @@ async def _review(chat: Chat, base: Subject, variant: Subject, change: Change) -
 async def second_opinion(chat: Chat) -> None:
     """On request, also for the person's own what-if."""
     variant = await chat.subject()
+    if chat.photo_field:
+        raise Unsupported("I have no second model for photos.")
     if variant.parent is None:
         raise Unsupported("A second opinion is on an edit, and there is none yet.")
     base = await chat.version(variant.parent)

@@ -3,7 +3,6 @@
 from actions import mentions, phrasing
 from actions.chat import Chat, Subject
 from explainers.errors import Unsupported
-from explainers.results import Prediction
 
 
 def labels_named(chat: Chat, subject: Subject) -> list[mentions.Mention]:
@@ -11,10 +10,6 @@ def labels_named(chat: Chat, subject: Subject) -> list[mentions.Mention]:
     unquoted = mentions.mentions(mentions.without_quotes(chat.said), labels)
     choices = subject.input.get(chat.task.field_of_kind("choices") or "", [])
     return unquoted or mentions.mentions(chat.said, labels) or mentions.by_position(chat.said, list(choices))
-
-
-def says(prediction: Prediction, label: str) -> bool:
-    return label == prediction.label if prediction.flags is None else label in prediction.flags
 
 
 def foil_for(chat: Chat, subject: Subject, named: list[mentions.Mention]) -> str | None:

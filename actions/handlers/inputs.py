@@ -13,6 +13,7 @@ from explainers.tasks import texts_of
 _MAYBE_A_FIELD = ("new_input", "nlu_fallback", "out_of_scope")
 _INTERRUPTS = 0.75  # a question must be this likely to interrupt the form; anything less is the field asked for
 _SHOWN_SENTENCES = 3
+_TASK_FOR_PHOTOS = "vqa"
 
 
 async def new_input(chat: Chat) -> None:
@@ -24,17 +25,42 @@ async def new_input(chat: Chat) -> None:
         memory.draft = memory.draft or await chat.shelve(Fields())
     elif chat.turn.input is not None:
         await accept(chat, chat.turn.input)
+    elif photo := chat.detail("photo"):
+        await _take_photo(chat, photo)
     elif chat.detail("kind") == "announced" or not chat.said.strip():
         memory.draft = await chat.shelve(Fields())
     elif await what_if.after_all(chat):
         return
     elif memory.agenda and await _only_quotes_input(chat):
         memory.agenda[0].said = chat.turn.text
-    elif fields.missing(chat.task, input := fields.guess_fields(chat.task, chat.said)):
+    else:
+        await _collect(chat, await _photo_at_hand(chat) | fields.guess_fields(chat.task, chat.said))
+
+
+async def _collect(chat: Chat, input: Input) -> None:
+    memory = chat.memory
+    if fields.missing(chat.task, input):
         memory.waiting, memory.agenda = memory.agenda or memory.waiting, []
         memory.draft = await chat.shelve(Fields(input=input))
     else:
         await accept(chat, input)
+
+
+async def _photo_at_hand(chat: Chat) -> Input:
+    """A new question is about the same photo."""
+    if not (chat.photo_field and chat.memory.current and chat.task.text_fields):
+        return {}
+    return {chat.photo_field: (await chat.base()).input[chat.photo_field]}
+
+
+async def _take_photo(chat: Chat, photo: str) -> None:
+    memory = chat.memory
+    if not chat.photo_field:
+        await chat.turn.switch_task(_TASK_FOR_PHOTOS)
+        memory.start(None)
+        await chat.say(Text(text=f"Now on {chat.turn.task}, which reads photos.", tone="note"))
+    draft = (await chat.fetch(memory.draft, Fields)).input if memory.draft else {}
+    await _collect(chat, draft | fields.guess_fields(chat.task, chat.turn.text) | {chat.photo_field or "": photo})
 
 
 async def _only_quotes_input(chat: Chat) -> bool:
@@ -94,13 +120,13 @@ async def _filled(chat: Chat, draft: Input) -> Input | None:
         if chat.detail("kind") == "same" and chat.memory.current:
             earlier = (await chat.base()).input
             return draft | {name: value for name, value in earlier.items() if name == wanted.name}
-        if chat.detail("kind") == "moved" and len(draft) == 1:
+        if chat.detail("kind") == "moved" and len(draft) == 1 and not chat.photo_field:
             return fields.value_for(wanted, "\n\n".join(texts_of(*draft.values())))
     if not chat.said or chat.detail("kind") == "announced":
         return None
     if not draft:  # anything could come first, so the usual doubts about a text apply
         is_text = request.intent == "new_input" or (request.intent in _MAYBE_A_FIELD and len(task.fields) > 1)
-        return fields.guess_fields(task, chat.said) if is_text else None
+        return await _photo_at_hand(chat) | fields.guess_fields(task, chat.said) if is_text else None
     lists_choices = wanted.kind == "choices" and request.intent in ("affirm", "cancel", "thanks", "greet")
     if request.intent in _MAYBE_A_FIELD or chat.ranking.get(request.intent, 1) < _INTERRUPTS or lists_choices:
         text = chat.turn.text if chat.ranking and not chat.rest else chat.said
@@ -133,10 +159,10 @@ async def _shortcuts(chat: Chat, draft: Input, name: str, kind: str) -> list[But
     shortcuts = []
     if chat.memory.current:
         shortcuts.append(button("new_input", f"Same {name} as before", kind="same"))
-    if len(draft) == 1 and kind != "choices":
+    if len(draft) == 1 and kind != "choices" and not chat.photo_field:
         shortcuts.append(button("new_input", f"What I sent was the {name}", kind="moved"))
     interrupted = chat.ranking and next(iter(chat.ranking)) not in _MAYBE_A_FIELD and not chat.opens_turn
-    if interrupted:
+    if interrupted and kind != "image":
         held = await chat.shelve(Request(intent="new_input", said=chat.turn.text))
         shortcuts.append(button("new_input", f"Use my last message as the {name}", held=held))
     return shortcuts

@@ -9,7 +9,7 @@ from actions.memory import Asked, Request
 from explainers.tasks import Question
 
 _WAYS_TO_ASK: dict[Question, str] = {
-    "why": "“Why?” or “Why not …?” marks the words behind the answer.",
+    "why": "“Why?” or “Why not …?” marks what is behind the answer.",
     "how_to_change": "“How do I change it?” finds a small edit that changes the answer.",
     "what_if": "“What if I replace … with …?” tries a change of your own.",
     "confidence": "“How sure are you?” gives the probabilities.",
@@ -24,13 +24,16 @@ _ABILITIES: dict[Question, str] = {
 
 def _purpose(chat: Chat) -> str:
     can = [ability for question, ability in _ABILITIES.items() if question in chat.task.questions]
-    return "I put your text to a model" + (f" and tell you {phrasing.listed(can)}." if can else ".")
+    return f"I put your {'photo' if chat.photo_field else 'text'} to a model" + (
+        f" and tell you {phrasing.listed(can)}." if can else "."
+    )
 
 
 async def greet(chat: Chat) -> None:
     text = f"Hello! {_purpose(chat)}"
     if chat.memory.current:
-        text = f"Hello again! We were looking at {phrasing.quoted(phrasing.summary((await chat.subject()).input))}."
+        shown = "a photo" if chat.photo_field else phrasing.quoted(phrasing.summary((await chat.subject()).input))
+        text = f"Hello again! We were looking at {shown}."
     elif chat.memory.draft is None:
         text += f" {invitation(chat)}"
     await chat.say(text, buttons=buttons.next_steps(chat))
@@ -39,6 +42,8 @@ async def greet(chat: Chat) -> None:
 async def help(chat: Chat) -> None:
     task = chat.task
     ways = [way for question, way in _WAYS_TO_ASK.items() if question in task.questions]
+    if chat.photo_field and "what_if" in task.questions:
+        ways.append("“What if the dog weren't there?” hides it and asks again.")
     if {"how_to_change", "what_if"} & set(task.questions):
         ways.append("“Keep it”, “undo” and “compare them” move between versions.")
     if task.data and "performance" in task.questions:
@@ -69,7 +74,7 @@ async def affirm(chat: Chat) -> None:
 
 async def out_of_scope(chat: Chat) -> None:
     is_question = chat.detail("kind") == "knowledge" or chat.said.rstrip().endswith("?")
-    if is_question and chat.task.field_of_kind("choices"):
+    if (is_question and chat.task.field_of_kind("choices")) or (chat.photo_field and chat.task.text_fields):
         chat.hand_over("new_input")  # such a task is there to answer questions
         return
     if await what_if.after_all(chat):

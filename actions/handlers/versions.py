@@ -4,9 +4,10 @@ from actions import buttons, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
 from actions.handlers.inputs import accept
-from actions.replies import Table, Verdict
+from actions.replies import Picture, Table, Verdict
 from explainers.errors import Unsupported
 from explainers.results import Input
+from explainers.vision.photos import Name
 
 _COMPARED = 8
 
@@ -60,7 +61,9 @@ async def _now_on(chat: Chat, version: Subject, lead: str, undoable: bool = Fals
     if undoable:
         offers[2:] = [button("undo")]
     verdict = Verdict(prediction=version.prediction)
-    await chat.say(lead, *phrasing.shown(version.input), verdict, buttons=offers, answer=version.answer())
+    await chat.say(
+        lead, *phrasing.shown(version.input, chat.photo_field), verdict, buttons=offers, answer=version.answer()
+    )
 
 
 async def compare(chat: Chat) -> None:
@@ -72,7 +75,13 @@ async def compare(chat: Chat) -> None:
     rows, offers = [["original", "", phrasing.verdict(original.prediction)]], []
     for position, number in list(enumerate(memory.tried))[1:][-_COMPARED:]:
         version = await chat.version(number)
-        rows.append([f"edit {position}", _changes(original.input, version.input), phrasing.verdict(version.prediction)])
+        rows.append(
+            [
+                f"edit {position}",
+                _changes(original.input, version.input, chat.photo_field),
+                phrasing.verdict(version.prediction),
+            ]
+        )
         if number == memory.current:
             rows[-1][0] += " (current)"
         else:
@@ -82,9 +91,12 @@ async def compare(chat: Chat) -> None:
     await chat.say(table, buttons=[*offers[-3:], *back])
 
 
-def _changes(before: Input, after: Input) -> str:
+def _changes(before: Input, after: Input, photo_field: str | None) -> str:
     changes: list[str] = []
-    for block in phrasing.diffs(before, after):
+    for block in phrasing.changes(before, after, photo_field):
+        if isinstance(block, Picture):
+            changes += [f"without {phrasing.where(box)}" for box in Name.read(block.photo).hidden]
+            continue
         previous = "same"
         for kind, text in block.segments:
             if kind == "added" and previous == "removed":

@@ -6,6 +6,7 @@ import re
 from actions import buttons, mentions, phrasing
 from actions.buttons import as_text, button
 from actions.chat import Chat, Subject
+from actions.handlers import photos
 from actions.memory import Asked, Fields
 from actions.replies import Block, Button, Text, Verdict
 from explainers.errors import Unsupported
@@ -19,6 +20,7 @@ _ORDERS_AN_ANSWER = re.compile(
     r"(?i)\b(?:make|get|have|turn) (?:it|this|the model|the answer) "
     r"(?:to |into )?(?:say |answer |pick |choose |be )?(.+)"
 )
+_FOR_A_PHOTO = "“what if the dog weren't there?”, or draw a box over the photo"
 _BUILDS_ON_LAST = re.compile(r"(?i)\b(?:also|as well|on top of that|in addition|and then)\b|\btoo\W*$")
 
 
@@ -32,9 +34,16 @@ async def what_if(chat: Chat) -> None:
         starts = [start for start in (base, variant) if start and start.input != changed] or [base]
         await _show(chat, min(starts, key=lambda start: edit_size(_whole(start.input), _whole(changed))), changed)
     elif not chat.said:
-        await chat.say("Tell me the change: “replace this with that”, “remove this”, “add this at the end”.")
+        for_text = "“replace this with that”, “remove this”, “add this at the end”"
+        await chat.say(f"Tell me the change: {_FOR_A_PHOTO if chat.photo_field else for_text}.")
     elif _asks_for_a_label(chat, base):
         chat.hand_over("how_to_change")
+    elif chat.photo_field and (
+        hidden := await photos.hidden(
+            chat, start := variant if variant and _BUILDS_ON_LAST.search(chat.said[:500]) else base
+        )
+    ):
+        await _show(chat, start, hidden)
     else:
         await _follow(chat, *await asyncio.to_thread(_understood, chat, base, variant))
 
@@ -46,7 +55,7 @@ async def after_all(chat: Chat) -> bool:
     """
     expected = chat.ranking.get("what_if", 0) >= _POSSIBLE or (chat.ranking and chat.memory.asked.unfinished)
     possible = chat.opens_turn and not chat.memory.agenda and expected
-    if not possible or not chat.memory.current or not buttons.allowed(chat, "what_if"):
+    if not possible or not chat.memory.current or not buttons.allowed(chat, "what_if") or not chat.task.text_fields:
         return False
     if len(chat.said) > _SHORT or len(sentences(chat.said)) > 1:
         return False
@@ -61,15 +70,24 @@ def _whole(input: Input) -> str:
     return "\n".join(text for value in input.values() for text in texts_of(value))
 
 
+def _interpreted(chat: Chat, input: Input, said: str, last: Input | None = None) -> Changed | Unclear | Described:
+    """Words change only words, so the photo is left out and then put back."""
+    meant = interpret(chat.task.without_photo(), phrasing.texts_only(input, chat.photo_field), said, last)
+    if chat.photo_field:
+        for version in [meant] if isinstance(meant, Changed) else meant.options if isinstance(meant, Unclear) else []:
+            version.input = {chat.photo_field: input[chat.photo_field]} | version.input
+    return meant
+
+
 def _understood(chat: Chat, base: Subject, variant: Subject | None) -> tuple[Subject, Changed | Unclear | Described]:
     """Changes apply to the current version, unless they say "also" or only make sense for the edit just shown."""
-    meant = interpret(chat.task, base.input, chat.said, variant.input if variant else None)
+    meant = _interpreted(chat, base.input, chat.said, variant.input if variant else None)
     if isinstance(meant, Unclear) and (start := chat.memory.asked.unfinished) and len(chat.said.split()) <= 6:
-        completed = interpret(chat.task, base.input, f"{start.rstrip('?. ')} {chat.said}")
+        completed = _interpreted(chat, base.input, f"{start.rstrip('?. ')} {chat.said}")
         meant = completed if isinstance(completed, Changed) else meant
     stacks = _BUILDS_ON_LAST.search(mentions.without_quotes(chat.said[:500]))
     if variant and (stacks or isinstance(meant, Unclear)):
-        on_variant = interpret(chat.task, variant.input, chat.said)
+        on_variant = _interpreted(chat, variant.input, chat.said)
         if isinstance(on_variant, Changed) or (stacks and isinstance(on_variant, Described)):
             return variant, on_variant
     return base, meant
@@ -118,7 +136,7 @@ async def _show(chat: Chat, base: Subject, changed: Input, *introduction: Block,
     outcome = f"That changes the answer to {phrasing.named(after.label)}."
     blocks: list[Block | str] = [
         *introduction,
-        *phrasing.diffs(base.input, variant.input),
+        *phrasing.changes(base.input, variant.input, chat.photo_field),
         outcome if flipped else "That doesn't change the answer.",
         Verdict(prediction=after, before=result.prediction),
     ]

@@ -6,7 +6,7 @@ from typing import cast, get_args
 from actions import buttons, mentions, phrasing
 from actions.buttons import button
 from actions.chat import Chat, Subject
-from actions.handlers import foils
+from actions.handlers import foils, photos
 from actions.phrasing import named, percent, quoted
 from actions.replies import Block, Button, Table, Text
 from explainers.errors import Unsupported
@@ -36,7 +36,8 @@ async def _answer(chat: Chat, intent: str) -> None:
         await chat.say(*note)
     if prediction.flags is None and len(spoken) == 1 and spoken[0].rejected == (spoken[0].name == prediction.label):
         await chat.say(Text(text=f"In fact the model says {phrasing.verdict(prediction)}.", tone="note"))
-    await _KINDS.get(kind, _main_causes)(chat, subject, foil)
+    kinds, main = (_PHOTO_KINDS, photos.why) if chat.photo_field else (_KINDS, _main_causes)
+    await kinds.get(kind, main)(chat, subject, foil)
 
 
 async def _subject(chat: Chat) -> Subject:
@@ -47,7 +48,7 @@ async def _subject(chat: Chat) -> Subject:
     spoken, before = foils.labels_named(chat, subject), await chat.version(subject.parent)
 
     def fits(version: Subject) -> bool:
-        return all(foils.says(version.prediction, label) != rejected for label, rejected in spoken)
+        return all(version.prediction.says(label) != rejected for label, rejected in spoken)
 
     return before if not fits(subject) and fits(before) else subject
 
@@ -89,11 +90,11 @@ def _measured(found: Why) -> str:
     phrases = phrasing.listed(dict.fromkeys(quoted(phrase.text_in(found.input), 50) for phrase in in_order))
     if found.without is None:
         return f"Nothing is left to judge without {phrases}."
-    before, after = (percent(phrasing.probability(p, found.fact)) for p in (found.prediction, found.without))
+    before, after = (percent(p.chance(found.fact)) for p in (found.prediction, found.without))
     if found.prediction.flags is not None:
         flag = found.fact if found.fact in found.prediction.probabilities else found.foil
         before, after = (percent(p.probabilities[flag]) for p in (found.prediction, found.without))
-        state = "flagged" if foils.says(found.without, flag) else "not flagged"
+        state = "flagged" if found.without.says(flag) else "not flagged"
         return f"Without {phrases}, {named(flag)} goes from {before} to {after}: {state}."
     if found.without.label != found.prediction.label:
         return f"Without {phrases}, the model says {phrasing.verdict(found.without)}."
@@ -155,7 +156,7 @@ async def _menu(chat: Chat, subject: Subject, foil: str | None) -> None:
     options = [option("Explain in words", "rationale"), option("Every word", "every_word")]
     options += [option("Integrated gradients", "integrated_gradients"), option("Occlusion", "occlusion")]
     if len(prediction.probabilities) > 2:
-        others = [label for label in phrasing.ranked(prediction) if not foils.says(prediction, label)][:3]
+        others = [label for label in phrasing.ranked(prediction) if not prediction.says(label)][:3]
         options += [button("why_not", f"Why not {label}?", version=subject.number, foil=label) for label in others]
         options += [option("What does a word rule out?", "rules_out", "why_not")] if prediction.flags is None else []
     if chat.task.field_of_kind("choices"):
@@ -235,7 +236,9 @@ async def _compare_choices(chat: Chat, subject: Subject, foil: str | None) -> No
     await chat.say(*blocks, buttons=buttons.about(chat, subject.number), answer=subject.answer(foil=found.foil))
 
 
-_KINDS: dict[str, Callable[[Chat, Subject, str | None], Awaitable[None]]] = {
+_Way = Callable[[Chat, Subject, str | None], Awaitable[object]]
+_PHOTO_KINDS: dict[str, _Way] = {"scene": photos.scene, "phrases": photos.regions}
+_KINDS: dict[str, _Way] = {
     "phrases": _phrases,
     "rationale": _rationale,
     "every_word": _every_word,

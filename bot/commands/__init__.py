@@ -4,7 +4,6 @@ Every module is imported for `askwhy --help`, so each imports what is slow insid
 """
 
 import sys
-import tempfile
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from explainers.errors import BadInput
+from explainers.files import replacing
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:
@@ -44,9 +44,5 @@ def output(path: Path | None) -> Iterator[TextIO]:
     path = path.resolve()
     if not path.parent.is_dir():
         raise BadInput(f"There is no folder {path.parent}.")
-    with tempfile.TemporaryDirectory(prefix=".askwhy-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        draft.replace(path)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file

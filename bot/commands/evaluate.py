@@ -5,13 +5,13 @@ Prints one JSON object. A row that cannot be read is reported, the rest go on, a
 
 import json
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from statistics import median
 
 from bot.commands.explain import add_batch_arguments, open_batch
 from explainers.control import Control
-from explainers.errors import AskwhyError, BadInput
+from explainers.errors import BadInput
+from explainers.results import Change
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,24 +22,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from bot.render.terminal import StatusLine
 
-    explainer, rows, request = open_batch(args, "change")
-    changes, seconds, failures = [], [], 0
-    for row in rows:
-        started = time.perf_counter()
-        try:
-            if row.input is None:
-                raise BadInput(row.error)
-            changes.append(explainer.change(row.input, request.model_copy(update={"foil": row.foil or request.foil})))
-            seconds.append(time.perf_counter() - started)
-        except AskwhyError as error:
+    batch = open_batch(args, "change")
+    explainer, changes, seconds, failures = batch.explainer, [], [], 0
+    for _, line in batch.each(
+        lambda row: explainer.change(row.input or {}, batch.request_for(row), batch.control).model_dump()
+    ):
+        if "error" in line:
             failures += 1
-            print(f"askwhy: {row.error or f'Line {row.line}: {error}'}", file=sys.stderr)
+            print(f"askwhy: {line['error']}", file=sys.stderr)
+        else:
+            changes.append(Change.model_validate(line))
+            seconds.append(line["seconds"])
     if not changes:
         raise BadInput("No row could be evaluated.")
-
-    from explainers.evaluation import evaluate
-
     with StatusLine() as status:
-        figures = evaluate(changes, explainer.device, not args.no_fluency, Control(progress=status.show))
+        figures = explainer.evaluate(changes, not args.no_fluency, Control(progress=status.show))
     print(json.dumps(figures.model_dump() | {"seconds": round(median(seconds), 4), "skipped": failures}))
     return 1 if failures else 0

@@ -1,13 +1,13 @@
 """Answer one question for every row of a file, as one line of JSON each.
 
-A row that cannot be answered gets "error", the rest go on, and the exit code is 1.
+A row that cannot be answered gets "error", the rest go on, and the exit code is 1. After an interruption, the
+same command goes on where it stopped.
 """
 
 import json
 import sys
-import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,12 +16,15 @@ from bot.commands import add_model_arguments
 from bot.settings import Settings
 from explainers.control import Control
 from explainers.datasets import Row, read_rows
-from explainers.errors import AskwhyError, BadInput, unknown
-from explainers.results import ChangeRequest
+from explainers.errors import BadInput, unknown
+from explainers.results import Answer
 from explainers.tasks import load_task
 
 if TYPE_CHECKING:
-    from explainers.explainer import Ask, Explainer
+    from bot.batch import Batch
+    from explainers.explainer import Ask
+
+_PREDICTED_AT_ONCE = 64
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,10 +45,9 @@ def add_batch_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", help="default: 0")
 
 
-def open_batch(args: Namespace, ask: "Ask") -> tuple["Explainer", Iterable[Row], ChangeRequest]:
-    """A loaded explainer, the rows with a progress bar, and what was asked."""
-    from tqdm import tqdm
-
+def open_batch(args: Namespace, ask: "Ask") -> "Batch":
+    from bot.batch import Batch
+    from bot.placement import explainer_for, rows_at_once
     from bot.render.terminal import StatusLine
 
     settings = Settings.from_flags(args)
@@ -54,7 +56,7 @@ def open_batch(args: Namespace, ask: "Ask") -> tuple["Explainer", Iterable[Row],
     if args.field is not None and args.field.casefold() not in map(str.casefold, editable):
         raise unknown("editable field", args.field, editable)
     if ask != "predict":
-        task.require("how_to_change" if ask == "change" else "why")
+        task.require("how_to_change" if ask in ("change", "audit") else "why")
     rows = read_rows(args.file, task)
     first = list(islice(rows, 1))  # a file that cannot be read is refused before a model is loaded
     if not first:
@@ -64,36 +66,29 @@ def open_batch(args: Namespace, ask: "Ask") -> tuple["Explainer", Iterable[Row],
     asked = {"foil": args.foil, "field": args.field, "goal": args.goal, "seconds": seconds}
     request = settings.change_defaults.model_copy(update=asked)
 
-    from explainers.explainer import Explainer
-
-    explainer = Explainer(task, device=settings.device, cache=settings.cache)
+    explainer = explainer_for(task, settings)
     with StatusLine() as status:
         explainer.prepare(ask, request, Control(progress=status.show))
-    return explainer, tqdm(chain(first, rows), unit=" rows", mininterval=0.2 if sys.stderr.isatty() else 10), request
+    name = repr((args.run.__module__, ask, args.file.resolve(), request, explainer.fingerprint()))
+    return Batch(explainer, chain(first, rows), request, settings.cache / "unfinished", name, rows_at_once(explainer))
 
 
 def run(args: Namespace) -> int:
     from tqdm import tqdm
 
-    explainer, rows, request = open_batch(args, args.ask)
-    failures = 0
-    for row in rows:
-        line = _answer(explainer, row, args.ask, request)
+    batch, failures = open_batch(args, args.ask), 0
+
+    def predicted(rows: Sequence[Row]) -> list[dict[str, Any]]:
+        predictions = batch.explainer.predict_all([row.input or {} for row in rows])
+        return [Answer(input=row.input, prediction=p).keys_set() for row, p in zip(rows, predictions, strict=True)]
+
+    def answered(row: Row) -> dict[str, Any]:
+        return batch.explainer.answer(row.input or {}, args.ask, batch.request_for(row), batch.control).keys_set()
+
+    for row, line in batch.in_groups(predicted, _PREDICTED_AT_ONCE) if args.ask == "predict" else batch.each(answered):
         failures += "error" in line
-        tqdm.write(json.dumps(line))
+        tqdm.write(json.dumps(line if row.id is None else {"id": row.id} | line))
         sys.stdout.flush()
     if failures:
         print(f"askwhy: {failures:,} row(s) could not be answered; see their “error”.", file=sys.stderr)
     return 1 if failures else 0
-
-
-def _answer(explainer: "Explainer", row: Row, ask: "Ask", request: ChangeRequest) -> dict[str, Any]:
-    line = {} if row.id is None else {"id": row.id}
-    if row.input is None:
-        return line | {"error": row.error}
-    started = time.perf_counter()
-    try:
-        answer = explainer.answer(row.input, ask, request.model_copy(update={"foil": row.foil or request.foil}))
-    except AskwhyError as error:
-        return line | {"input": row.input, "error": f"Line {row.line}: {error}"}
-    return line | {"seconds": round(time.perf_counter() - started, 4)} | answer.keys_set()

@@ -26,6 +26,6 @@ def run(args: Namespace) -> int:
             raise BadInput(f"{args.file.name}: conversation {logged.conversation.id} has lines missing or repeated.")
     with closing(Database.open(Settings.from_flags(args))) as database:
         archive = Archive(database)
-        added = [archive.add(c.conversation, list(c.turns), list(c.saved)) for c in read_export(args.file)]
+        added = [archive.add(c.conversation, list(c.turns), list(c.saved), c.photos) for c in read_export(args.file)]
     print(f"Imported {sum(added):,} conversation(s); {added.count(False):,} were already there.")
     return 0

@@ -3,48 +3,52 @@
 import asyncio
 import logging
 import secrets
-import time
 from asyncio import to_thread
 from collections.abc import AsyncIterator, Coroutine, Mapping
-from contextlib import suppress
-from importlib.metadata import version
 from typing import Any, NoReturn, Self
+from weakref import WeakValueDictionary
 
-from actions.replies import Reply, Text
+from sqlalchemy.exc import IntegrityError
+
+from bot.engine.answering import Answering
+from bot.engine.board import Board
 from bot.engine.dialogue import Dialogue
-from bot.engine.models import Models, hardware
-from bot.engine.running import Activity, Conditions, Progress, RunningTurn, failed
-from bot.errors import Busy, Conflict, Unavailable
-from bot.records import Conversation, Message, RasaEvent, Setup, TurnRecord
+from bot.engine.models import Models
+from bot.engine.running import Conditions, Progress, RunningTurn
+from bot.errors import Busy, Conflict
+from bot.records import Conversation, Message, StoredPhoto
 from bot.settings import Settings
 from bot.store.log import Log, Place
 from bot.store.schema import conversations
 from bot.threads import in_background
 from explainers.control import Control
-from explainers.errors import AskwhyError
+from explainers.errors import BadInput
+from explainers.models.scheduling import job
 from explainers.results import Prediction
+from explainers.vision import photos
 
 logger = logging.getLogger(__name__)
 
 MAX_WAITING_PER_CONVERSATION = 8
 MAX_WAITING = 256
 MAX_PREVIEWS = 16
-_INTERRUPTED = "askwhy was stopped before it could answer; please send that again."
-_VERSION = version("askwhy")
+_DECODED_AT_ONCE = 2  # a large photo takes hundreds of megabytes while it is read
 
 
-class Engine:
+class Engine(Board):
     """Use it with `async with`. It takes messages at once; they wait until Rasa is up."""
 
     def __init__(self, settings: Settings, log: Log, preload: bool = True) -> None:
-        self.models = Models(settings.task, settings.model, settings.device)
-        self.log = log
+        super().__init__(log)
+        self.models = Models(settings, log.photos.jpeg)
         self._dialogue = Dialogue(settings)
+        self._answering = Answering(self, self._dialogue)
         self._conditions = Conditions(self.models, settings.change_defaults)
         self._loading = Progress(doing=f"Loading the {self.models.default} model") if preload else None
         self._warming = Control()
-        self._running: dict[str, dict[int, RunningTurn]] = {}
-        self._admission = asyncio.Lock()  # while it is held, every unfinished turn of ours is in _running
+        self._admission: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._admitting = 0
+        self._decoding = asyncio.Semaphore(_DECODED_AT_ONCE)
         self._previews = asyncio.Semaphore(MAX_PREVIEWS)
         self._tasks: set[asyncio.Task[Any]] = set()
         self._failure: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
@@ -54,6 +58,7 @@ class Engine:
 
     def start(self) -> Self:
         self._spawn(self._dialogue.serve())
+        self._spawn(self._keep_claims())
         if self._loading:
             self._spawn(self._preload())
         return self
@@ -113,82 +118,75 @@ class Engine:
         message.check()
         self._dialogue.check(message)
         conditions = conditions or self._conditions
-        async with self._admission:
-            if key is not None and (known := await to_thread(self.log.turn_with_key, conversation.id, key)):
-                if known.sent != message:
-                    raise Conflict("This key was already used for another message.")
-                return known.number, False
-            ahead = list(self._running.get(conversation.id, {}).values())
-            if len(ahead) >= MAX_WAITING_PER_CONVERSATION or sum(map(len, self._running.values())) >= MAX_WAITING:
+        async with self._admission.setdefault(conversation.id, asyncio.Lock()):
+            if known := await self._turn_with_key(conversation, message, key):
+                return known, False
+            ahead = sum(id == conversation.id for id, _ in self._running)
+            if ahead >= MAX_WAITING_PER_CONVERSATION or len(self._running) + self._admitting >= MAX_WAITING:
                 raise Busy("Too many messages are waiting; please send this one again in a moment.")
-            if message.input is not None and not ahead:  # a turn ahead may yet change the task
-                conditions.models.current(conversation.task).read(message.input)
-            record = await to_thread(self.log.add_turn, conversation.id, message, key, person, place)
-            turn = RunningTurn(record, conditions, self.log)
-            self._running.setdefault(conversation.id, {})[record.number] = turn
-            self._spawn(self._run(turn, ahead))
+            self._admitting += 1
+            try:
+                await self._check_photos(
+                    conversation, conditions.models, message.input or {}, message.entities.get("photo")
+                )
+                # A turn ahead may yet change the task.
+                if message.input is not None and not await to_thread(
+                    self.log.claims.before, conversation.id, 2**31 - 1
+                ):
+                    conditions.models.current((await to_thread(self.log.conversation, conversation.id)).task).read(
+                        message.input
+                    )
+                record = await to_thread(self.log.add_turn, conversation.id, message, key, person, place)
+            except IntegrityError:  # another server has just taken the same key
+                if known := await self._turn_with_key(conversation, message, key):
+                    return known, False
+                raise
+            finally:
+                self._admitting -= 1
+            self.add(turn := RunningTurn(record, conditions, self.log))
+            self._spawn(self._answering.run(turn))
         return record.number, True
 
-    async def turn(self, conversation: str, number: int) -> TurnRecord:
-        if running := self._find(conversation, number):
-            return running.record
-        return await self._as_it_stands(await to_thread(self.log.turn, conversation, number))
-
-    async def turns(self, conversation: str, after: int = 0) -> list[TurnRecord]:
-        return [await self._as_it_stands(turn) for turn in await to_thread(self.log.turns, conversation, after)]
-
-    async def finished(self, conversation: str, number: int) -> TurnRecord:
-        if running := self._find(conversation, number):
-            await running.finished.wait()
-            return running.record
-        return await self.turn(conversation, number)
-
-    async def follow(self, conversation: str, number: int) -> AsyncIterator[TurnRecord | Activity]:
-        """The turn's latest state as it changes, ending with the finished turn. A slow reader skips states."""
-        if (turn := self._find(conversation, number)) is None:
-            yield await self.turn(conversation, number)
-            return
-        shown = None
-        while True:
-            changed = turn.changed
-            if turn.record is not shown:
-                yield (shown := turn.record)
-                if shown.finished:
-                    return
-            yield self.activity(conversation, number)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), 0.5 if self.waiting_for else 10)
-
-    def activity(self, conversation: str, number: int) -> Activity:
-        own = turn.activity if (turn := self._find(conversation, number)) else Activity()
-        return Activity(progress=own.progress or self.waiting_for, draft=own.draft)
-
-    def cancel(self, conversation: str, number: int) -> None:
-        if turn := self._find(conversation, number):
-            turn.cancel()
-
-    async def vote(self, conversation: str, number: int, helpful: bool | None) -> TurnRecord:
-        await to_thread(self.log.vote, conversation, number, helpful)
-        if turn := self._find(conversation, number):
-            turn.update(vote=helpful)
-        return await self.turn(conversation, number)
+    async def add_photo(self, conversation: Conversation, data: bytes) -> str:
+        """Stores it upright, small and without metadata, and gives the name by which messages refer to it."""
+        if not self.models.take_photos:
+            raise BadInput("The model here reads only text.")
+        async with self._decoding:
+            jpeg = await in_background(lambda: photos.encoded(photos.decoded(data)))
+        photo = StoredPhoto(conversation=conversation.id, digest=photos.digest_of(jpeg), jpeg=jpeg)
+        await to_thread(self.log.photos.add, photo)
+        return f"photo:{photo.digest}"
 
     async def erase(self, conversation: str) -> None:
         await to_thread(self.log.erase, conversations.c.id == conversation)
-        for turn in self._running.get(conversation, {}).values():
-            turn.cancel()
+        for (id, _), turn in self._running.items():
+            if id == conversation:
+                turn.cancel()
 
     async def preview(self, conversation: Conversation, fields: Mapping[str, Any]) -> Prediction:
         task = self.models.current(conversation.task)
         task.require("what_if")
         input = task.read(fields)
+        await self._check_photos(conversation, self.models, input)
         if self._previews.locked():
             raise Busy("Too many previews are running; please try again in a moment.")
         async with self._previews:
-            return await in_background(lambda: self.models.explainer(task.name).predict(input))
+            return await in_background(job()(lambda: self.models.explainer(task.name).predict(input)))
 
-    def _find(self, conversation: str, number: int) -> RunningTurn | None:
-        return self._running.get(conversation, {}).get(number)
+    async def _turn_with_key(self, conversation: Conversation, message: Message, key: str | None) -> int | None:
+        known = None if key is None else await to_thread(self.log.turn_with_key, conversation.id, key)
+        if known and known.sent != message:
+            raise Conflict("This key was already used for another message.")
+        return known.number if known else None
+
+    async def _check_photos(
+        self, conversation: Conversation, models: Models, fields: Mapping[str, Any], attached: str | None = None
+    ) -> None:
+        """The only way for a photo's name to reach a model: typed text never fills an image field."""
+        named = {task.field_of_kind("image") for task in models.tasks.values()}
+        for name in filter(None, [attached, *(value for field, value in fields.items() if field in named)]):
+            if not await to_thread(self.log.photos.has, conversation.id, photos.Name.read(name).digest):
+                raise BadInput("That photo is not part of this conversation; upload it first.")
 
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         def ended(task: asyncio.Task[Any]) -> None:
@@ -211,79 +209,3 @@ class Engine:
             await in_background(explainer.warm_up, self._warming, self._conditions.change_defaults)
         except Exception as error:  # predictions work without it, and the first edit tries again
             logger.warning("Could not prepare for edits: %s", error)
-
-    async def _as_it_stands(self, stored: TurnRecord) -> TurnRecord:
-        """A turn that is unfinished in the log is either running, or was when askwhy was killed."""
-        if stored.finished:
-            return stored
-        async with self._admission:
-            if running := self._find(stored.conversation, stored.number):
-                return running.record
-            stored = await to_thread(self.log.turn, stored.conversation, stored.number)
-            if not stored.finished:
-                stored = failed(stored, _INTERRUPTED).model_copy(update={"status": "failed"})
-                await to_thread(self.log.finish_turn, stored)
-            return stored
-
-    async def _run(self, turn: RunningTurn, ahead: list[RunningTurn]) -> None:
-        received, tracker = time.perf_counter(), None
-        try:
-            for event in [*(earlier.finished for earlier in ahead), self._dialogue.rasa.ready]:
-                if not event.is_set():
-                    await turn.unless_cancelled(event.wait())
-            turn.work.waited_seconds = time.perf_counter() - received
-            tracker = await self._answer(turn)
-        except asyncio.CancelledError:
-            await turn.fail(Unavailable(_INTERRUPTED))
-        except Exception as error:
-            await turn.fail(error)
-        ahead.clear()
-        await self._finish(turn, tracker, time.perf_counter() - received - turn.work.waited_seconds)
-
-    async def _answer(self, turn: RunningTurn) -> list[RasaEvent]:
-        conversation = await to_thread(self.log.conversation, turn.record.conversation)
-        task, history = turn.conditions.models.current(conversation.task), conversation.tracker
-        turn.task = task.name
-        turn.update(status="running", task=task.name)
-        if task.name != conversation.task:
-            history = []
-            note = f"The {conversation.task} task is no longer on offer, so we start afresh with {task.name}."
-            await turn.say(Reply(blocks=[Text(text=note, tone="note")]))
-        if turn.record.sent.input is not None:
-            turn.input = task.read(turn.record.sent.input)
-        outcome = await self._dialogue.answer(turn, history)
-        turn.update(intent=outcome.intent, events=outcome.events, task=turn.task)
-        if not turn.record.reply.blocks:
-            await turn.fail(AskwhyError("I could not work out how to answer that; please try other words."))
-        return outcome.history
-
-    async def _finish(self, turn: RunningTurn, tracker: list[RasaEvent] | None, seconds: float) -> None:
-        status = "failed" if turn.record.error else "cancelled" if turn.cancelled else "done"
-        turn.cancel()  # whatever is still working for it has nobody to answer
-        outcome = {"status": status, "seconds": round(seconds, 4), "work": turn.work, "setup": self._setup(turn)}
-        record = turn.record.model_copy(update=outcome)
-        try:
-            await to_thread(self.log.finish_turn, record, list(turn.kept.values()), tracker)
-        except Exception:
-            logger.exception("Turn %s of %s could not be stored.", record.number, record.conversation)
-            record = failed(record, "This answer could not be stored; please send that again.")
-            record.status = "failed"
-        finally:
-            turn.update(**dict(record) | {"vote": turn.record.vote})
-            turn.finished.set()
-            del self._running[record.conversation][record.number]
-            if not self._running[record.conversation]:
-                del self._running[record.conversation]
-
-    def _setup(self, turn: RunningTurn) -> Setup:
-        models, defaults = turn.conditions.models, turn.change_defaults
-        return Setup(
-            askwhy=_VERSION,
-            dialogue=self._dialogue.rasa.fingerprint,
-            hardware=hardware(),
-            task_setting=models.task_setting,
-            model_setting=models.model_setting,
-            edit_method=defaults.method,
-            edit_seconds=defaults.seconds,
-            seed=defaults.seed,
-        ).model_copy(update=turn.model_used)

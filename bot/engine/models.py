@@ -1,13 +1,12 @@
 """The tasks on offer, and one explainer for each."""
 
-import os
-import platform
 import threading
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.threads import importing
+from bot.placement import explainer_for
+from bot.settings import Settings
 from explainers.errors import unknown
 from explainers.tasks import BUILTIN_TASKS, Task, load_task
 
@@ -16,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class Models:
-    def __init__(self, task: str | None, model: str | None, device: str | None) -> None:
-        chosen = task or "sentiment"
+    def __init__(self, settings: Settings, photos: Callable[[str], bytes]) -> None:
+        chosen, model = settings.task or "sentiment", settings.model
         # Files are logged by their whole path, so that a replay finds them from any folder.
         self.task_setting = chosen if chosen in BUILTIN_TASKS else _whole_path(chosen)
         self.model_setting = model and _whole_path(model)
@@ -26,9 +25,14 @@ class Models:
         others = BUILTIN_TASKS if chosen in BUILTIN_TASKS and not model else ()
         self.default = first.name
         self.tasks = {first.name: first} | {name: load_task(name) for name in others if name != chosen}
-        self._device = device
+        self._settings, self._photos = settings, photos
+        self._described: dict[str, dict[str, str | None]] = {}
         self._explainers: dict[str, Explainer] = {}
         self._lock = threading.Lock()
+
+    @property
+    def take_photos(self) -> bool:
+        return any(task.field_of_kind("image") for task in self.tasks.values())
 
     def task(self, name: str) -> Task:
         if name not in self.tasks:
@@ -43,10 +47,20 @@ class Models:
         """Slow the first time, as it imports torch."""
         with self._lock:
             if name not in self._explainers:
-                with importing:
-                    from explainers.explainer import Explainer
-                self._explainers[name] = Explainer(self.tasks[name], device=self._device)
+                self._explainers[name] = explainer_for(self.tasks[name], self._settings, self._photos)
             return self._explainers[name]
+
+    def described(self, name: str) -> dict[str, str | None]:
+        """The keys of `Setup` that say which model answers."""
+        if name not in self._described:
+            model, hardware = self.explainer(name).about_model(), self.explainer(name).hardware()
+            self._described[name] = {
+                "model": model.name,
+                "revision": model.revision,
+                "device": model.device,
+                "hardware": hardware,
+            }
+        return self._described[name]
 
     def replace_model(self, name: str, model: str) -> None:
         """Before the task is first used."""
@@ -55,15 +69,3 @@ class Models:
 
 def _whole_path(name: str) -> str:
     return str(Path(name).resolve()) if Path(name).exists() else name
-
-
-@cache
-def hardware(device: str | None = None) -> str:
-    """What decides the last digits of a probability."""
-    described = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    if device is None:
-        return described
-    import torch
-
-    chip = torch.cuda.get_device_name(device) if device.startswith("cuda") else torch.backends.cpu.get_cpu_capability()
-    return f"{described}, {chip}, torch {torch.__version__}"

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from actions.replies import Reply, Text
-from bot.engine.models import Models, hardware
+from bot.engine.models import Models
 from bot.records import Saved, TurnRecord, Work
 from bot.store.log import Log
 from bot.threads import in_background
 from explainers.control import Control
 from explainers.errors import AskwhyError, BadInput, Cancelled
+from explainers.models.scheduling import job
 from explainers.results import Answer, Change, ChangeRequest, Input
 from explainers.tasks import Task
 
@@ -137,6 +138,9 @@ class RunningTurn:
         self._control.stop.set()
         self._stopped.set()
 
+    def abandon(self) -> None:
+        self._control.abandoned.set()
+
     @property
     def cancelled(self) -> bool:
         return self._stopped.is_set()
@@ -155,15 +159,9 @@ class RunningTurn:
             stopped.cancel()
 
     def _call(self, task: str, work: Callable[["Explainer", Control], T]) -> T:
-        explainer = self.conditions.models.explainer(task)
-        result = work(explainer, self._control)
-        model = explainer.about_model()
-        self.model_used = {
-            "model": model.name,
-            "revision": model.revision,
-            "device": model.device,
-            "hardware": hardware(model.device),
-        }
+        with job():
+            result = work(self.conditions.models.explainer(task), self._control)
+        self.model_used = self.conditions.models.described(task)
         return result
 
     def _from_thread(self, **activity: Any) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from actions.phrasing import clipped, percent, ranked, spoken
-from actions.replies import Diff, Highlighted, Verdict
+from actions.phrasing import clipped, percent, ranked, region_name, spoken, where
+from actions.replies import Diff, Highlighted, Picture, Verdict
+from explainers.vision.photos import Name
 
 Mark = Literal["same", "for", "against", "unread", "removed", "added", "gap"]
 
@@ -58,6 +59,12 @@ def legend(block: Highlighted | Diff) -> list[Run]:
     ]
     used = {run.mark for run in _highlighted(block)}
     return [meaning for meaning in meanings if meaning.text and meaning.mark in used]
+
+
+def picture_in_words(block: Picture) -> str:
+    marked = [f"{number}) {region_name(region)}" for number, region in enumerate(block.regions, 1)]
+    hidden = [f"hidden: {where(box)}" for box in Name.read(block.photo).hidden]
+    return f"Photo: {'; '.join(marked + hidden) or 'as you sent it'}"
 
 
 def bars(block: Verdict) -> list[Bar]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from actions.phrasing import clipped
-from actions.replies import Block, Diff, Highlighted, Table, Text, Verdict
+from actions.replies import Block, Diff, Highlighted, Picture, Table, Text, Verdict
 from bot.records import Message, TurnRecord
 from bot.render import pieces
 from explainers.tasks import texts_of
@@ -51,7 +51,8 @@ def columns(rows: Sequence[Sequence[str]]) -> str:
 def as_said(message: Message) -> str:
     """A message as the person would recognise it."""
     fields = [f"{name}: {' / '.join(texts_of(value))}" for name, value in (message.input or {}).items() if value]
-    return "\n".join(filter(None, [message.text, *fields])) or (message.intent or "").replace("_", " ")
+    attached = "(a photo)" if "photo" in message.entities else ""
+    return "\n".join(filter(None, [attached, message.text, *fields])) or (message.intent or "").replace("_", " ")
 
 
 def transcript(turns: Iterable[TurnRecord]) -> str:
@@ -66,6 +67,8 @@ def _block(block: Block, paint: Paint) -> str:
             return paint(block.tone, block.text)
         case Verdict():
             return _indented(paint("same", columns(pieces.bars(block))))
+        case Picture():
+            return _indented(paint("note", pieces.picture_in_words(block)))
         case Table():
             return _indented(paint("same", columns([block.header, *block.rows])))
         case Highlighted() | Diff():

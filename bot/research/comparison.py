@@ -11,7 +11,7 @@ from bot.records import TurnRecord
 
 TOLERANCE = 1e-4  # of a probability; a weight may also differ by a thousandth of itself
 _PERCENTAGE = re.compile(r"[<>]?(\d{1,3}(?:\.\d)?)%")
-_ANSWER_KEYS = ("input", "prediction", "highlights", "rationale", "foil", "edit")
+_ANSWER_KEYS = ("input", "prediction", "highlights", "regions", "rationale", "foil", "edit")
 _SETUP_NAMES = {
     "model": "model",
     "revision": "model revision",

@@ -33,7 +33,7 @@ def pseudonymised(log: Iterable[Logged]) -> Iterator[Logged]:
 
     for logged in log:
         conversation = logged.conversation.model_copy(update={"address": None, "token_hash": None})
-        yield Logged(conversation, map(disguised, logged.turns), logged.saved)
+        yield Logged(conversation, map(disguised, logged.turns), logged.saved, logged.photos)
 
 
 def write_jsonl(log: Iterable[Logged], out: TextIO) -> None:
@@ -45,6 +45,7 @@ def write_jsonl(log: Iterable[Logged], out: TextIO) -> None:
         write("conversation", [logged.conversation])
         write("turn", logged.turns)
         write("saved", logged.saved)
+        write("photo", logged.photos)
 
 
 def write_csv(log: Iterable[Logged], out: TextIO) -> None:

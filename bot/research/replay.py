@@ -14,7 +14,7 @@ from bot.engine.engine import Engine
 from bot.engine.models import Models
 from bot.engine.running import Conditions, failed
 from bot.errors import Unavailable
-from bot.records import Conversation, Setup, TurnRecord
+from bot.records import Conversation, Setup, StoredPhoto, TurnRecord
 from bot.render.terminal import StatusLine
 from bot.research.comparison import Difference, changed_conditions, differences
 from bot.research.sources import Logged
@@ -67,6 +67,7 @@ class Replay:
         self._settings, self._own_log = settings, own_log
         self._models: dict[tuple[str | None, ...], Models] = {}
         self._report = Report()
+        self._scratch: Log
 
     async def run(self, log: Iterable[Logged]) -> Report:
         with (
@@ -74,7 +75,8 @@ class Replay:
             closing(Database.in_folder(Path(scratch))) as database,
             StatusLine() as status,
         ):
-            async with Engine(self._settings.model_copy(update={"task": None}), Log(database), preload=False) as engine:
+            self._scratch = Log(database)
+            async with Engine(self._settings.model_copy(update={"task": None}), self._scratch, preload=False) as engine:
                 replaying = asyncio.create_task(self._replay_all(engine, log, status))
                 broken = asyncio.create_task(engine.until_failure())
                 try:
@@ -104,7 +106,9 @@ class Replay:
                 started = started or time.perf_counter()
                 status.show("Replaying")
                 status.rewrite(f"Replaying… {self._report.conversations:,} conversations done")
-                running.append(asyncio.create_task(_replay_one(engine, task, answered, conditions)))
+                running.append(
+                    asyncio.create_task(_replay_one(engine, task, answered, conditions, list(logged.photos)))
+                )
                 if len(running) == _AT_ONCE:
                     self._report.add(await running.popleft())
             while running:
@@ -137,7 +141,9 @@ class Replay:
         replaced = self._settings.task if self._settings.task in BUILTIN_TASKS else first_task
         key = (task, model, self._settings.model and replaced)
         if key not in self._models:
-            self._models[key] = models = Models(task, model, self._settings.device)
+            self._models[key] = models = Models(
+                self._settings.model_copy(update={"task": task, "model": model}), self._scratch.photos.jpeg
+            )
             if self._settings.model:
                 models.replace_model(models.current(replaced or first_task).name, self._settings.model)
         return self._models[key]
@@ -148,9 +154,13 @@ def _load(models: Models, task: str) -> None:
     models.explainer(models.current(task).name).load()
 
 
-async def _replay_one(engine: Engine, task: str, turns: list[TurnRecord], conditions: list[Conditions]) -> list[Pair]:
+async def _replay_one(
+    engine: Engine, task: str, turns: list[TurnRecord], conditions: list[Conditions], photos: list[StoredPhoto]
+) -> list[Pair]:
     scratch = Conversation(id=secrets.token_hex(12), channel="replay", first_task=task, task=task)
     await asyncio.to_thread(engine.log.add_conversation, scratch)
+    for photo in photos:
+        await asyncio.to_thread(engine.log.photos.add, photo.model_copy(update={"conversation": scratch.id}))
     pairs = []
     for logged, its_conditions in zip(turns, conditions, strict=True):
         try:

@@ -12,10 +12,11 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from actions.replies import Text
 from bot.errors import NotFound, first_fault
-from bot.records import Conversation, Message, Saved, TurnRecord
+from bot.records import Conversation, Message, Saved, StoredPhoto, TurnRecord
 from bot.store.archive import Archive, Selection
 from bot.store.database import Database
 from bot.store.log import Log
+from bot.store.photos import Photos
 from explainers.errors import BadInput
 
 FORMAT_VERSION = 1
@@ -24,8 +25,9 @@ FORMAT_VERSION = 1
 @dataclass
 class Logged:
     conversation: Conversation
-    turns: Iterable[TurnRecord]  # from the database, these two can be read once
+    turns: Iterable[TurnRecord]  # from the database, these can be read once
     saved: Iterable[Saved]
+    photos: Iterable[StoredPhoto] = ()
 
 
 class Header(BaseModel):
@@ -45,16 +47,20 @@ class _SavedLine(Saved):
     type: Literal["saved"] = Field(exclude=True)
 
 
-_Line = Header | _ConversationLine | _TurnLine | _SavedLine
+class _PhotoLine(StoredPhoto):
+    type: Literal["photo"] = Field(exclude=True)
+
+
+_Line = Header | _ConversationLine | _TurnLine | _SavedLine | _PhotoLine
 _LINE: TypeAdapter[_Line] = TypeAdapter(Annotated[_Line, Field(discriminator="type")])
 
 
 def from_database(database: Database, ids: Sequence[str], selection: Selection) -> Iterator[Logged]:
     """The conversations named, or all of them. An unknown id is refused before anything is read."""
-    archive = Archive(database)
+    archive, photos = Archive(database), Photos(database)
     conversations = [known_conversation(database, id) for id in dict.fromkeys(ids)] or archive.conversations()
     return (
-        Logged(conversation, archive.turns(conversation), archive.saved(conversation))
+        Logged(conversation, archive.turns(conversation), archive.saved(conversation), photos.of(conversation.id))
         for conversation in conversations
         if selection.admits(conversation, (turn.task for turn in archive.turns(conversation)))
     )
@@ -79,22 +85,25 @@ def read_export(path: Path) -> Iterator[Logged]:
     conversation: Conversation | None = None
     turns: list[TurnRecord] = []
     saved: list[Saved] = []
+    photos: list[StoredPhoto] = []
     for where, line in _lines(path):
         if isinstance(line, Conversation):
             if conversation:
-                yield Logged(conversation, turns, saved)
-            conversation, turns, saved = line, [], []
+                yield Logged(conversation, turns, saved, photos)
+            conversation, turns, saved, photos = line, [], [], []
         elif conversation is None or line.conversation != conversation.id:
             raise BadInput(f"{where}: this does not follow the line of its conversation.")
         elif isinstance(line, TurnRecord):
             turns.append(line)
+        elif isinstance(line, StoredPhoto):
+            photos.append(line)
         else:
             saved.append(line)
     if conversation:
-        yield Logged(conversation, turns, saved)
+        yield Logged(conversation, turns, saved, photos)
 
 
-def _lines(path: Path) -> Iterator[tuple[str, Conversation | TurnRecord | Saved]]:
+def _lines(path: Path) -> Iterator[tuple[str, Conversation | TurnRecord | Saved | StoredPhoto]]:
     has_header = False
     with path.open(encoding="utf-8-sig") as file:
         try:

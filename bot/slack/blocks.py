@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from actions.phrasing import clipped
-from actions.replies import Block, Diff, Highlighted, Table, Text, Verdict
+from actions.replies import Block, Diff, Highlighted, Picture, Table, Text, Verdict
 from bot.engine.running import Activity
 from bot.records import TurnRecord
 from bot.render import pieces, text
@@ -72,6 +72,8 @@ def _block(block: Block, size: int) -> Json:
             return _rich(size, section=[("same", f"⚠️ {block.text}" if block.tone == "warning" else block.text)])
         case Verdict():
             return _rich(size, preformatted=[("same", text.columns(pieces.bars(block)))])
+        case Picture():
+            return note(pieces.picture_in_words(block), size)
         case Table():
             return _rich(size, preformatted=[("same", text.columns([block.header, *block.rows]))])
         case Highlighted() | Diff():
@@ -113,11 +115,15 @@ def _working(turn: TurnRecord, activity: Activity) -> Iterator[Json]:
 def _controls(turn: TurnRecord, task: Task) -> Iterator[Json]:
     this_turn = [turn.conversation, turn.number]
     own = []
-    if turn.answer.get("input") and "what_if" in task.questions and any(field.editable for field in task.fields):
+    if (
+        turn.answer.get("input")
+        and "what_if" in task.questions
+        and any(field.editable for field in task.without_photo().fields)
+    ):
         own.append(_button("edit", "Edit the input", this_turn))
-    if len(task.fields) > 1:
+    if len(task.fields) > 1 and not task.field_of_kind("image"):
         own.append(_button("new", "New input", this_turn))
-    if any(turn.answer.get(key) for key in ("highlights", "rationale", "edit")):
+    if any(turn.answer.get(key) for key in ("highlights", "regions", "rationale", "edit")):
         own += [_button("helpful", "Helpful", this_turn), _button("unhelpful", "Not helpful", this_turn)]
     offered, room = [], _LONGEST_MESSAGE // 2
     for at, button in enumerate(turn.reply.buttons[: _MOST_BUTTONS - len(own)]):

@@ -1,5 +1,6 @@
 """Connecting Bolt to Slack: by Socket Mode with an app token, and by the Events API with a signing secret."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -43,7 +44,7 @@ class Slack:
             stack.push_async_callback(courier.close)
             try:
                 app = await self._build_app(courier)
-                await courier.resume()
+                stack.callback(asyncio.create_task(courier.adopt()).cancel)
                 self._app = app
                 if self._app_token:
                     socket = AsyncSocketModeHandler(app, self._app_token, web_client=self._client)

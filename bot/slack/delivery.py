@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -11,16 +12,22 @@ from pydantic import BaseModel
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
+from actions.replies import Picture
 from bot.engine.engine import Engine
 from bot.engine.running import Activity
-from bot.errors import NotFound
+from bot.errors import NotFound, Unavailable
 from bot.records import TurnRecord
+from bot.render import pieces
+from bot.render.picture import drawn
 from bot.slack import blocks
+from bot.store.claims import TurnId
+from explainers.vision.photos import Name
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BEFORE_WORKING = 0.7  # a quick answer needs only one message
 _SECONDS_BETWEEN_UPDATES = 2.5  # Slack allows about 50 updates a minute
+_SECONDS_BETWEEN_RENEWALS = 2
 _SECONDS_BEFORE_RETRIES = (0, 2, 10, 60, 300)
 _PASSING_ERRORS = {"ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 
@@ -38,20 +45,28 @@ class Courier:
     def __init__(self, engine: Engine, client: AsyncWebClient) -> None:
         self._engine, self._client = engine, client
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._ours: set[TurnId] = set()
         self._order: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def resume(self) -> None:
-        """Deliver what an earlier run accepted and did not get out."""
-        for conversation, number, place in await asyncio.to_thread(self._engine.log.undelivered):
-            self.deliver(conversation, number, Place.model_validate(place))
+    async def adopt(self) -> NoReturn:
+        """Keeps the claims on our replies, and delivers those that a server accepted and did not get out."""
+        while True:
+            with suppress(Unavailable):
+                for conversation, number, place in await asyncio.to_thread(
+                    self._engine.log.claims.take_deliveries, {*self._ours}
+                ):
+                    self.deliver(conversation, number, Place.model_validate(place))
+            await asyncio.sleep(_SECONDS_BETWEEN_RENEWALS)
 
     def deliver(self, conversation: str, number: int, place: Place) -> None:
-        self.later(self._deliver(conversation, number, place))
+        if (id := (conversation, number)) not in self._ours:
+            self._ours.add(id)
+            self.later(self._deliver(conversation, number, place)).add_done_callback(lambda _: self._ours.discard(id))
 
     def tell(self, place: Place, sentence: str) -> None:
         self.later(self._client.chat_postMessage(channel=place.channel, thread_ts=place.thread_ts, **_quiet(sentence)))
 
-    def later(self, call: Coroutine[Any, Any, Any]) -> None:
+    def later(self, call: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         """After the acknowledgement, which Slack wants within three seconds."""
 
         def ended(task: asyncio.Task[Any]) -> None:
@@ -62,6 +77,7 @@ class Courier:
         task = asyncio.create_task(call)
         self._tasks.add(task)
         task.add_done_callback(ended)
+        return task
 
     async def close(self) -> None:
         if self._tasks:
@@ -96,6 +112,7 @@ class Courier:
         if finished.done():
             await self._send_answer(finished.result(), place)
             await asyncio.to_thread(self._engine.log.delivered, conversation, number)
+            await self._send_pictures(finished.result(), place)
             return None
         turn = await self._engine.turn(conversation, number)
         content = self._content(turn, self._engine.activity(conversation, number), place)
@@ -107,7 +124,7 @@ class Courier:
         return content
 
     async def _send_answer(self, turn: TurnRecord, place: Place) -> None:
-        """Raises if Slack cannot be reached, which leaves the answer for the next start."""
+        """Raises if Slack cannot be reached, which leaves the answer to be taken up again."""
         contents = [self._content(turn, Activity(), place), blocks.notice("Slack would not show my answer to that.")]
         for pause in _SECONDS_BEFORE_RETRIES:
             await asyncio.sleep(pause)
@@ -119,7 +136,20 @@ class Courier:
                     contents.pop(0)
                 if not contents:
                     return None
-        raise TimeoutError("An answer is undelivered; it will be sent when askwhy next starts.")
+        raise TimeoutError("An answer is undelivered; it will be tried again.")
+
+    async def _send_pictures(self, turn: TurnRecord, place: Place) -> None:
+        """The answer has said in words where the regions are, so a picture that fails loses nothing."""
+        for block in turn.reply.blocks:
+            if isinstance(block, Picture) and ((name := Name.read(block.photo)).hidden or block.regions):
+                jpeg = await asyncio.to_thread(self._engine.log.photos.jpeg_in, turn.conversation, name.digest)
+                await self._client.files_upload_v2(
+                    channel=place.channel,
+                    thread_ts=place.thread_ts,
+                    filename="askwhy.jpg",
+                    content=await asyncio.to_thread(drawn, block, jpeg),
+                    alt_txt=pieces.picture_in_words(block)[:1_000],
+                )
 
     async def _send(self, turn: TurnRecord, place: Place, content: blocks.Json) -> None:
         if place.ts:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_sdk.web.async_client import AsyncWebClient
@@ -16,10 +17,12 @@ from bot.slack import blocks, modal
 from bot.slack.blocks import Json
 from bot.slack.decoding import as_typed
 from bot.slack.delivery import Courier, Place
-from explainers.errors import BadInput
+from bot.slack.files import download, is_photo
+from explainers.errors import AskwhyError, BadInput
 from explainers.results import Input
 
 _ERASED = "That conversation has been deleted."
+_SEND_A_PHOTO = "Send me a photo in a message, with what you want to ask."
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Origin:
 class Listeners:
     def __init__(self, engine: Engine, client: AsyncWebClient, courier: Courier, bot_user: str) -> None:
         self._engine, self._client, self._courier, self._bot_user = engine, client, courier, bot_user
+        self._arriving: WeakValueDictionary[Origin, asyncio.Task[None]] = WeakValueDictionary()
 
     def register(self, app: AsyncApp) -> None:
         app.event("message")(self.message)
@@ -61,10 +65,35 @@ class Listeners:
             return
         origin = Origin(event["user"], event["channel"], event.get("thread_ts", None if direct else event["ts"]))
         typed = as_typed(event.get("text") or "", self._bot_user)
-        if not typed and event.get("files"):
-            self._courier.tell(origin.place(), "I can only read text; please paste it into a message.")
+        if files := event.get("files"):
+            self._arriving[origin] = self._courier.later(
+                self._ask_with_file(origin, typed, files, event["ts"], self._arriving.get(origin))
+            )
             return
+        if arriving := self._arriving.get(origin):  # a question must not overtake its photo
+            await asyncio.wait([arriving])
         await self._ask(origin, Message(text=typed) if typed else Message(intent="help"), event["ts"], echo=False)
+
+    async def _ask_with_file(
+        self, origin: Origin, typed: str, files: list[Json], key: str, ahead: asyncio.Task[None] | None
+    ) -> None:
+        if ahead:
+            await asyncio.wait([ahead])
+        message, shared = Message(text=typed), [file for file in files if is_photo(file)]
+        try:
+            if shared and (not typed or self._engine.models.take_photos):
+                photo = await self._engine.add_photo(
+                    await self._conversation(origin), await download(self._client, shared[0])
+                )
+                message = Message(text=typed, intent="new_input", entities={"photo": photo})
+            elif not typed:
+                raise BadInput("I can't read that file; paste its text into a message, or send a photo.")
+        except AskwhyError as refusal:
+            self._courier.tell(origin.place(), str(refusal))
+            return
+        if message.intent and shared[1:]:
+            self._courier.tell(origin.place(), "I take one photo at a time, so this is about the first.")
+        await self._ask(origin, message, key, echo=False)
 
     async def command(self, ack: AsyncAck, command: Json) -> None:
         origin, typed = Origin(command["user_id"], command["user_id"]), as_typed(command["text"], self._bot_user)
@@ -87,6 +116,8 @@ class Listeners:
         task = self._engine.models.current((await self._conversation(origin)).task)
         if not typed:
             self._courier.tell(origin.place(), "That message has no text for me to explain.")
+        elif task.field_of_kind("image"):
+            self._courier.tell(origin.place(), _SEND_A_PHOTO)
         elif sum(not field.optional for field in task.fields) > 1:
             await self._open_form(origin, trigger, {task.edit or task.fields[0].name: typed})
         else:
@@ -109,7 +140,7 @@ class Listeners:
             self._whisper(origin, _ERASED)
             return
         if name == "stop":
-            self._engine.cancel(turn.conversation, turn.number)
+            await self._engine.cancel(turn.conversation, turn.number)
         elif name in ("helpful", "unhelpful"):
             await self._engine.vote(turn.conversation, turn.number, name == "helpful")
             self._whisper(origin, "Thanks, noted.")
@@ -159,6 +190,9 @@ class Listeners:
 
     async def _open_form(self, origin: Origin, trigger: str, input: Input, editing: TurnRecord | None = None) -> None:
         task = self._engine.models.current(editing.task if editing else (await self._conversation(origin)).task)
+        if task.field_of_kind("image") and not editing:
+            self._courier.tell(origin.place(), _SEND_A_PHOTO)
+            return
         if not modal.can_hold(input):
             self._courier.tell(origin.place(), "That is too long for Slack's form; please paste it here instead.")
             return

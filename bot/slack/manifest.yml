@@ -23,6 +23,8 @@ oauth_config:
       - app_mentions:read
       - chat:write
       - commands
+      - files:read
+      - files:write
       - im:history
 settings:
   socket_mode_enabled: true

@@ -10,7 +10,7 @@ from explainers.tasks import Field, Task, texts_of
 CALLBACK = "input"
 _LONGEST_TEXT = 3_000  # that a box holds
 _MOST_BLOCKS = 100
-_FEWEST_BOXES = {"text": 1, "documents": 3, "choices": 4}
+_FEWEST_BOXES = {"text": 1, "documents": 3, "choices": 4, "image": 1}
 
 
 def can_hold(input: Input) -> bool:
@@ -21,7 +21,7 @@ def view(task: Task, input: Input, editing: bool, metadata: Json) -> Json:
     boxes, kept = [], []
     room = max((_MOST_BLOCKS - 1) // len(task.fields), 1)
     for number, field in enumerate(task.fields):
-        if editing and not field.editable:
+        if field.kind == "image" or (editing and not field.editable):
             continue
         for item, text in enumerate(_texts(field, input)):
             if len(text) <= _LONGEST_TEXT and item < room:
@@ -48,14 +48,14 @@ def filled_in(task: Task, before: Input, submitted: Json) -> Input:
             for item, text in enumerate(_texts(field, before))
         ]
         if texts := [text for text in texts if text.strip()]:
-            single = field.kind == "text" or (len(texts) == 1 and isinstance(before.get(field.name), str))
+            single = field.kind in ("text", "image") or (len(texts) == 1 and isinstance(before.get(field.name), str))
             input[field.name] = texts[0] if single else texts
     return input
 
 
 def _texts(field: Field, input: Input) -> list[str]:
     texts = texts_of(input.get(field.name, []))
-    spare = 0 if field.kind == "text" else 1
+    spare = 0 if field.kind in ("text", "image") else 1
     return texts + [""] * max(spare, _FEWEST_BOXES[field.kind] - len(texts))
 
 

@@ -1,16 +1,17 @@
 """Reading the log in bulk, and loading one. Reads are short, a page at a time, so a running server never waits."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.records import Conversation, Saved, TurnRecord
+from bot.records import Conversation, Saved, StoredPhoto, TurnRecord
 from bot.store.database import Database
 from bot.store.log import columns
+from bot.store.photos import insert_photo
 from bot.store.schema import conversations, saved, turns
 
 _PAGE = 100
@@ -52,7 +53,13 @@ class Archive:
         rows = self._paged(sa.select(saved).where(saved.c.conversation == conversation.id), saved.c.id)
         return map(Saved.model_validate, rows)
 
-    def add(self, conversation: Conversation, its_turns: Sequence[TurnRecord], its_saved: Sequence[Saved]) -> bool:
+    def add(
+        self,
+        conversation: Conversation,
+        its_turns: Sequence[TurnRecord],
+        its_saved: Sequence[Saved],
+        its_photos: Iterable[StoredPhoto] = (),
+    ) -> bool:
         """All of a conversation or none of it. False if it is there already."""
         with self._database.transaction() as connection:
             if connection.scalar(sa.select(conversations.c.id).where(conversations.c.id == conversation.id)):
@@ -64,6 +71,8 @@ class Archive:
             for table, records in ((conversations, [conversation]), (turns, its_turns), (saved, its_saved)):
                 if records:
                     connection.execute(sa.insert(table), [columns(record) for record in records])
+            for photo in its_photos:
+                insert_photo(connection, photo)
         return True
 
     def latest_turns(self, *which: sa.ColumnElement[bool]) -> Iterator[TurnRecord]:

@@ -31,6 +31,7 @@ class Database:
                 url,
                 hide_parameters=True,  # errors are logged, and parameters hold people's text
                 json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+                max_overflow=30,  # as many as asyncio has threads
                 pool_pre_ping=not self.is_sqlite,
                 connect_args={"timeout": _SECONDS_BUSY} if self.is_sqlite else _POSTGRESQL,
             )
@@ -78,9 +79,13 @@ class Database:
             reason = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise Unavailable(f"The database cannot be used: {reason.rstrip('.')}.") from error
 
-    def rows(self, query: sa.Select[Any]) -> list[dict[str, Any]]:
+    def rows(self, query: sa.Executable) -> list[dict[str, Any]]:
         with self.transaction() as connection:
             return [dict(row) for row in connection.execute(query).mappings()]
+
+    def change(self, statement: sa.Executable) -> int:
+        with self.transaction() as connection:
+            return connection.execute(statement).rowcount
 
     def check(self) -> None:
         self.rows(sa.select(sa.literal(1)))

@@ -81,4 +81,35 @@ deliveries = sa.Table(
     _belongs_to_conversation(),
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("place", Json, nullable=False),
+    sa.Column("renewed", Moment),  # by the server that is pushing it
 )
+
+# A row for each unfinished turn, which the server that runs it keeps renewing.
+claims = sa.Table(
+    "claims",
+    metadata,
+    _belongs_to_conversation(),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("renewed", Moment, nullable=False),
+    sa.Column("cancelled", sa.Boolean, nullable=False),
+    sa.Column("reader_left", Moment),
+)
+
+photos = sa.Table(
+    "photos",
+    metadata,
+    sa.Column("digest", sa.String(64), primary_key=True),
+    sa.Column("jpeg", sa.LargeBinary, nullable=False),
+)
+
+# Which conversations may see a photo.
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    _belongs_to_conversation(),
+    sa.Column("digest", sa.ForeignKey("photos.digest"), primary_key=True, index=True),
+)
+
+
+def turn_is(table: sa.Table, conversation: str, number: int) -> sa.ColumnElement[bool]:
+    return (table.c.conversation == conversation) & (table.c.number == number)

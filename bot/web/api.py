@@ -5,24 +5,26 @@ import hashlib
 import hmac
 import json
 import secrets
-from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field
 
 from bot.engine.engine import Engine
-from bot.errors import NotFound
+from bot.errors import Busy, NotFound
 from bot.records import Conversation, Message, TurnRecord
 from bot.render import text
-from bot.web.guards import RateLimit, read_body
-from explainers.errors import BadInput
+from bot.web.guards import read_body
+from bot.web.rates import RateLimit
+from explainers.errors import AskwhyError, BadInput
 from explainers.tasks import MAX_CHARACTERS
+from explainers.vision import photos
 
 _CONVERSATION = "/api/conversations/{id:[A-Za-z0-9_-]{1,64}}"
 _TURN = _CONVERSATION + "/turns/{number:[0-9]{1,9}}"
 _SECONDS_BETWEEN_UPDATES = 0.03
-_OPENINGS_A_MINUTE = 1_200
+_MAX_UPLOADS, _SECONDS_TO_UPLOAD = 16, 120
+_COST_OF_UPLOAD = 10  # requests
 # Not the task's model, data or prompt, which name the server's files.
 _PUBLIC_TASK_KEYS = {"name", "description", "fields", "edit", "labels", "questions", "examples"}
 
@@ -67,9 +69,9 @@ def _hashed(token: str) -> str:
 
 
 class Api:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._openings = RateLimit(_OPENINGS_A_MINUTE, "Too many new conversations; please try again in a minute.")
+    def __init__(self, engine: Engine, rate: RateLimit) -> None:
+        self._engine, self._rate = engine, rate
+        self._uploads = asyncio.Semaphore(_MAX_UPLOADS)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -80,6 +82,8 @@ class Api:
             web.delete(_CONVERSATION, self.erase),
             web.get(f"{_CONVERSATION}/transcript", self.transcript),
             web.post(f"{_CONVERSATION}/preview", self.preview),
+            web.post(f"{_CONVERSATION}/photos", self.upload),
+            web.get(_CONVERSATION + "/photos/{digest:[0-9a-f]{64}}", self.photo),
             web.post(f"{_CONVERSATION}/turns", self.submit),
             web.get(_TURN, self.read_turn),
             web.get(f"{_TURN}/events", self.follow, allow_head=False),
@@ -96,10 +100,17 @@ class Api:
     async def tasks(self, request: web.Request) -> web.Response:
         models = self._engine.models
         tasks = [task.model_dump(mode="json", include=_PUBLIC_TASK_KEYS) for task in models.tasks.values()]
-        return web.json_response({"default": models.default, "tasks": tasks, "max_characters": MAX_CHARACTERS})
+        return web.json_response(
+            {
+                "default": models.default,
+                "tasks": tasks,
+                "max_characters": MAX_CHARACTERS,
+                "max_photo_bytes": photos.MAX_BYTES,
+            }
+        )
 
     async def open(self, request: web.Request) -> web.Response:
-        self._openings.count(request.remote)
+        self._rate.count(request)
         body, token = await read_body(request, _NewConversation), secrets.token_urlsafe(32)
         conversation = await self._engine.open("web", body.task, token_hash=_hashed(token))
         return web.json_response({"id": conversation.id, "token": token, "task": conversation.task})
@@ -124,37 +135,65 @@ class Api:
         headers = {"Content-Disposition": 'attachment; filename="askwhy.txt"'}
         return web.Response(text=await asyncio.to_thread(text.transcript, turns), headers=headers)
 
+    async def upload(self, request: web.Request) -> web.Response:
+        self._rate.count(request, _COST_OF_UPLOAD)
+        conversation = await self._conversation(request)
+        if self._uploads.locked():
+            raise Busy("Too many photos are arriving; please send this one again in a moment.")
+        async with self._uploads, asyncio.timeout(_SECONDS_TO_UPLOAD):
+            data = await request.clone(client_max_size=photos.MAX_BYTES + 1).read()
+            return web.json_response({"photo": await self._engine.add_photo(conversation, data)})
+
+    async def photo(self, request: web.Request) -> web.Response:
+        conversation = await self._conversation(request)
+        jpeg = await asyncio.to_thread(self._engine.log.photos.jpeg_in, conversation.id, request.match_info["digest"])
+        return web.Response(body=jpeg, content_type="image/jpeg")
+
     async def preview(self, request: web.Request) -> web.Response:
+        self._rate.count(request)
         conversation = await self._conversation(request)
         prediction = await self._engine.preview(conversation, (await read_body(request, _Preview)).input)
         return web.json_response({"prediction": prediction.model_dump(mode="json", exclude_none=True)})
 
     async def submit(self, request: web.Request) -> web.Response:
+        self._rate.count(request)
         conversation = await self._conversation(request)
         body = await read_body(request, _Submission)
         message = Message(**body.model_dump(include=set(Message.model_fields)))
         number, _ = await self._engine.submit(conversation, message, body.key)
-        if body.wait:
-            return web.json_response(turn_as_json(await self._engine.finished(conversation.id, number)))
-        return web.json_response(turn_as_json(await self._engine.turn(conversation.id, number)), status=202)
+        if not body.wait:
+            return web.json_response(turn_as_json(await self._engine.turn(conversation.id, number)), status=202)
+        async for state in self._engine.follow(conversation.id, number):
+            if isinstance(state, TurnRecord) and state.finished:
+                return web.json_response(turn_as_json(state))
+            if request.transport is None:
+                break
+        await self._engine.reader_left(conversation.id, number)
+        raise ConnectionError
 
     async def read_turn(self, request: web.Request) -> web.Response:
         return web.json_response(turn_as_json(await self._engine.turn(*await self._turn(request))))
 
     async def follow(self, request: web.Request) -> web.StreamResponse:
         response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson", "X-Accel-Buffering": "no"})
-        with suppress(ConnectionError):  # the turn goes on without its reader
-            async for state in self._engine.follow(*await self._turn(request)):
+        turn = await self._turn(request)
+        try:
+            async for state in self._engine.follow(*turn):
                 await response.prepare(request)  # not before the turn is known to exist
                 line = {"turn": turn_as_json(state)} if isinstance(state, TurnRecord) else state.model_dump()
                 await response.write(json.dumps(line).encode() + b"\n")
                 if line.get("progress") or line.get("draft"):
                     await asyncio.sleep(_SECONDS_BETWEEN_UPDATES)
+        except ConnectionError:
+            await self._engine.reader_left(*turn)
+        except AskwhyError:
+            if not response.prepared:  # else the stream is cut, and its reader asks again
+                raise
         return response
 
     async def cancel(self, request: web.Request) -> web.Response:
         turn = await self._engine.turn(*await self._turn(request))
-        self._engine.cancel(turn.conversation, turn.number)
+        await self._engine.cancel(turn.conversation, turn.number)
         return web.json_response({})
 
     async def vote(self, request: web.Request) -> web.Response:

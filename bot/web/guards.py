@@ -2,8 +2,6 @@
 
 import ipaddress
 import logging
-import time
-from collections import Counter
 from typing import TypeVar
 
 from aiohttp import web
@@ -11,9 +9,11 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ValidationError
 from yarl import URL
 
+from bot import monitoring
 from bot.errors import Busy, Conflict, NotFound, Unavailable, first_fault
 from bot.settings import Settings
 from explainers.errors import AskwhyError, BadInput, NotAllowed, TooLarge
+from explainers.vision import photos
 
 logger = logging.getLogger(__name__)
 Body = TypeVar("Body", bound=BaseModel)
@@ -46,19 +46,24 @@ class Guards:
             allowed = {"Methods": "GET, POST, PUT, DELETE", "Headers": "Authorization, Content-Type"}
             headers = {f"Access-Control-Allow-{name}": value for name, value in allowed.items()}
             return web.Response(status=204, headers=headers | {"Access-Control-Max-Age": "7200"})
+        largest = photos.MAX_BYTES if request.path.endswith("/photos") else MAX_BODY_BYTES
         try:
-            if (request.content_length or 0) > MAX_BODY_BYTES:
-                raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, request.content_length or 0)
+            if (request.content_length or 0) > largest:
+                raise web.HTTPRequestEntityTooLarge(largest, request.content_length or 0)
             return await handler(request)
         except AskwhyError as error:
             status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
             return _refusal(status, str(error))
         except web.HTTPRequestEntityTooLarge:
-            return _refusal(413, f"The request is larger than the limit of {MAX_BODY_BYTES // 2**20} MB.")
+            return _refusal(413, f"The request is larger than the limit of {largest // 2**20} MB.")
         except web.HTTPClientError as error:
-            kept = {name: error.headers[name] for name in ("Allow", "WWW-Authenticate") if name in error.headers}
+            kept = {
+                name: error.headers[name]
+                for name in ("Allow", "WWW-Authenticate", "Retry-After")
+                if name in error.headers
+            }
             return _refusal(error.status, f"{error.reason}.", kept)
-        except (web.RequestPayloadError, ConnectionError):
+        except (web.RequestPayloadError, ConnectionError, TimeoutError):
             return _refusal(400, "The request could not be read.")
         except Exception:
             logger.exception("A request failed.")
@@ -82,22 +87,6 @@ class Guards:
             return False
 
 
-class RateLimit:
-    """At most `most` requests from one address in each minute."""
-
-    def __init__(self, most: int, refusal: str) -> None:
-        self._most, self._refusal = most, refusal
-        self._minute = 0
-        self._counts: Counter[str | None] = Counter()
-
-    def count(self, address: str | None) -> None:
-        if (minute := int(time.monotonic() // 60)) != self._minute:
-            self._minute, self._counts = minute, Counter()
-        self._counts[address] += 1
-        if self._counts[address] > self._most:
-            raise Busy(self._refusal)
-
-
 async def read_body(request: web.Request, kind: type[Body]) -> Body:
     if not (body := await request.read()):
         body = b"{}"
@@ -110,5 +99,6 @@ async def read_body(request: web.Request, kind: type[Body]) -> Body:
 
 
 def _refusal(status: int, sentence: str, headers: dict[str, str] | None = None) -> web.Response:
+    monitoring.REFUSALS.labels(status).inc()
     retry = {"Retry-After": "2"} if status in (429, 503) else {}
     return web.json_response({"error": sentence}, status=status, headers=retry | (headers or {}))

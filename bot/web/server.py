@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, closing, suppress
 from aiohttp import web
 from yarl import URL
 
+from bot import monitoring
 from bot.engine.engine import Engine
 from bot.render.terminal import StatusLine
 from bot.settings import Settings
@@ -17,12 +18,18 @@ from bot.store.log import Log
 from bot.web import page
 from bot.web.api import Api
 from bot.web.guards import MAX_BODY_BYTES, SLACK_EVENTS, Guards
+from bot.web.rates import RateLimit
 from bot.web.research import ResearchPage
 from explainers.errors import BadInput
+
+# A model's pass needs the interpreter hundreds of times, and by default may wait 5 ms for it each time.
+_SECONDS_A_THREAD_KEEPS_PYTHON = 0.0003
 
 
 async def serve(settings: Settings) -> None:
     """Runs until SIGINT or SIGTERM."""
+    monitoring.log_as_json()
+    sys.setswitchinterval(_SECONDS_A_THREAD_KEEPS_PYTHON)
     serving = asyncio.current_task()
     assert serving
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -55,7 +62,7 @@ def _application(settings: Settings, engine: Engine) -> web.Application:
     guards = Guards(settings)
     app = web.Application(middlewares=[guards.admit], client_max_size=MAX_BODY_BYTES)
     app.on_response_prepare.append(guards.add_headers)
-    app.add_routes([*Api(engine).routes(), *page.routes()])
+    app.add_routes([*Api(engine, RateLimit(settings.rate_limit, settings.proxies)).routes(), *page.routes()])
     if settings.admin_token:
         app.add_routes(ResearchPage(engine.log, settings.admin_token.get_secret_value()).routes())
     return app
@@ -63,7 +70,7 @@ def _application(settings: Settings, engine: Engine) -> web.Application:
 
 async def _listen(runner: web.AppRunner, settings: Settings) -> URL:
     try:
-        await web.TCPSite(runner, settings.host, settings.port).start()
+        await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         where = f"{settings.host} port {settings.port}"

@@ -19,10 +19,10 @@ export async function request(path, { method, body, token, signal } = {}) {
   const response = await fetch(new URL(path, BASE), {
     method: method ?? (body ? "POST" : "GET"),
     headers: {
-      ...(body && { "Content-Type": "application/json" }),
+      ...(body && !(body instanceof Blob) && { "Content-Type": "application/json" }),
       ...(token && { Authorization: `Bearer ${token}` }),
     },
-    body: body && JSON.stringify(body),
+    body: body instanceof Blob ? body : body && JSON.stringify(body),
     signal: signal ?? AbortSignal.timeout(PATIENCE),
   });
   if (response.ok || path === "healthz") return response;

@@ -2,6 +2,7 @@
 
 import { h, icon } from "./dom.js";
 import { diff, highlighted } from "./passage.js";
+import { picture } from "./picture.js";
 import { verdict } from "./verdict.js";
 import { textsOf, title } from "./wording.js";
 import { wordActions, wordClicked } from "./words.js";
@@ -19,6 +20,8 @@ export function blockElement(block, turn, session) {
       return pickable(block, turn, session);
     case "diff":
       return h("div", { class: "card" }, caption(block, turn, session), diff(block));
+    case "picture":
+      return picture(session, block.photo, { regions: block.regions });
     case "table":
       return table(block);
   }

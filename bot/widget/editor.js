@@ -2,7 +2,8 @@
 
 import { Refusal } from "./api.js";
 import { button, fill, h, icon } from "./dom.js";
-import { fieldBoxes, filled } from "./fields.js";
+import { fieldBoxes, filled, photoBox } from "./fields.js";
+import { inWords } from "./picture.js";
 import { verdict } from "./verdict.js";
 import { isSame, versionList } from "./versions.js";
 import { clipped, title, verdictText } from "./wording.js";
@@ -62,7 +63,7 @@ export class Editor {
     this.#seen = { task, current: current?.input, count: history.versions.length };
     const needsForm = task.fields.filter((field) => !field.optional).length > 1;
     this.#summary.textContent = current
-      ? `${verdictText(current.prediction)} · ${clipped(Object.values(current.input).flat()[0], 80)}`
+      ? `${verdictText(current.prediction)} · ${clipped(inWords(current.input, task).join(" / "), 80)}`
       : "Fill in the fields";
     this.element.classList.toggle("unneeded", !current && !needsForm);
     fill(
@@ -96,14 +97,13 @@ export class Editor {
       h("h2", {}, base ? "Current input" : "New input"),
       current && button(base ? "New input" : "Back", other, { class: "link" }),
     );
-    const boxes = fields.map((field) =>
-      fieldBoxes(field, this.#draft, {
-        locked: Boolean(base) && !(field.editable && questions.includes("what_if")),
-        named: fields.length > 1,
-        onEdit: () => this.#onEdit(),
-        onPick: (picked, box) => this.#onPick(picked, box),
-      }),
-    );
+    const boxes = fields.map((field) => {
+      const locked = Boolean(base) && !(field.editable && questions.includes("what_if"));
+      const onEdit = () => this.#onEdit();
+      if (field.kind === "image") return photoBox(this.#session, field, this.#draft, { locked, isNew: !base, onEdit });
+      const onPick = this.#onPick.bind(this);
+      return fieldBoxes(field, this.#draft, { locked, named: fields.length > 1, onEdit, onPick });
+    });
     fill(this.#fields, boxes);
     this.#onEdit();
   }
@@ -163,7 +163,7 @@ export class Editor {
       this.#setOpen(false);
     };
     const hint =
-      this.#session.task?.questions.includes("what_if") && "Edit it and the answer follows, or click a word.";
+      this.#fields.querySelector("textarea:not([readonly])") && "Edit it and the answer follows, or click a word.";
     if (base && isSame(input, base.input)) return void fill(this.#actions, hint && h("p", { class: "note" }, hint));
     const primary = button(label, commit, { class: "primary", disabled: Boolean(this.#missing()) });
     fill(this.#actions, primary, base && button("Reset", () => this.#edit(base)));

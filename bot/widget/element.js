@@ -61,6 +61,11 @@ class Chat {
       event.stopPropagation(); // typing here must not trigger the host page's shortcuts
       if (event.key === "Escape" && !event.isComposing) this.close();
     });
+    this.#app.addEventListener(
+      "dragover",
+      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+    );
+    this.#app.addEventListener("drop", (event) => this.#composer.takePhoto(event, event.dataTransfer));
     document.addEventListener("visibilitychange", () => !document.hidden && session.isLoaded && session.refresh());
     this.#keepFocus();
   }

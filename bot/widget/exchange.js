@@ -3,20 +3,25 @@
 import { blockElement, prose } from "./blocks.js";
 import { button, fill, h, iconButton, spoken, withShare } from "./dom.js";
 import { folded } from "./passage.js";
+import { picture } from "./picture.js";
 import { isFinished } from "./session.js";
 import { textsOf, title } from "./wording.js";
 
 const EXPLAINS = ["why", "why_not", "how_to_change", "another", "what_if", "second_opinion", "similar"];
 
-/** @param {Message} message */
-function bubble({ text, input = {} }) {
+/** @param {Message} message @param {import("./session.js").Session} session */
+function bubble({ text, input = {}, entities }, session) {
   /** @param {string} words */
   const paragraph = (words) => h("p", { dir: "auto" }, folded(words, 0, { first: true, last: true }));
+  /** @param {string} field */
+  const isPhoto = (field) =>
+    session.catalog?.tasks.some(({ fields }) => fields.some(({ name, kind }) => name === field && kind === "image"));
+  const attached = entities?.photo && picture(session, entities.photo);
   const fields = Object.entries(input).flatMap(([field, value], _, all) => [
     all.length > 1 && h("div", { class: "caption" }, title(field)),
-    ...textsOf(value).map(paragraph),
+    ...(isPhoto(field) ? [picture(session, String(value))] : textsOf(value).map(paragraph)),
   ]);
-  return h("div", { class: "said" }, spoken("You: "), text ? paragraph(text) : fields);
+  return h("div", { class: "said" }, spoken("You: "), attached, text ? paragraph(text) : fields);
 }
 
 /** A bar that is filled to `share`, or moves when that is unknown. @param {Progress} progress */
@@ -45,7 +50,7 @@ export class Exchange {
   /** @param {Message} message @param {import("./session.js").Session} session */
   constructor(message, session) {
     this.#session = session;
-    this.element = h("div", { class: "exchange" }, bubble(message), this.#reply);
+    this.element = h("div", { class: "exchange" }, bubble(message, session), this.#reply);
   }
 
   /** @param {Turn | null} turn null until the server has stored the message */

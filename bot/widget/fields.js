@@ -1,6 +1,7 @@
 // A box for each text of an input. Documents and choices can be added and taken away.
 
 import { button, fill, h, iconButton } from "./dom.js";
+import { choosePhoto, picture } from "./picture.js";
 import { textsOf, title } from "./wording.js";
 import { wordAt } from "./words.js";
 
@@ -15,6 +16,33 @@ export function filled(draft) {
     return [field, Array.isArray(value) && texts.length ? texts : texts[0]];
   });
   return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+/**
+ * Changes `draft` in place. The photo of the current input stays, but parts of it can be hidden.
+ * @param {import("./session.js").Session} session
+ * @param {Field} field
+ * @param {Input} draft
+ * @param {{locked: boolean, isNew: boolean, onEdit: () => void}} options
+ */
+export function photoBox(session, { name }, draft, { locked, isNew, onEdit }) {
+  const element = h("div", { class: "field" });
+  /** @param {string} [photo] */
+  const change = (photo) => {
+    if (!photo) return;
+    draft[name] = photo;
+    onEdit();
+    draw();
+  };
+  const choose = () => choosePhoto(async (file) => change(await session.upload(file)));
+  const draw = () =>
+    fill(
+      element,
+      draft[name] && picture(session, String(draft[name]), { onHide: locked || isNew ? undefined : change }),
+      isNew ? button("Choose a photo", choose) : !locked && h("p", { class: "note" }, "Drag over a part to hide it."),
+    );
+  draw();
+  return element;
 }
 
 /**

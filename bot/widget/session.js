@@ -29,6 +29,8 @@ export class Session extends EventTarget {
   #firstTask;
   #isSending = false;
   #isFollowing = false;
+  /** @type {Map<string, Promise<ImageBitmap | undefined>>} */
+  #photos = new Map();
 
   /** @param {{lasting: boolean, task: string | null, isWatched: () => boolean}} options */
   constructor({ lasting, task, isWatched }) {
@@ -111,6 +113,31 @@ export class Session extends EventTarget {
     return (await this.#call(credentials, "/preview", { body: { input }, signal })).prediction;
   }
 
+  /** Gives the photo's name, or reports why it was refused. @param {File} file @returns {Promise<string | undefined>} */
+  upload(file) {
+    this.report("");
+    return this.#reporting(async () => {
+      const limit = this.catalog?.max_photo_bytes ?? Infinity;
+      if (file.size > limit) throw new Refusal(413, `The photo is larger than the limit of ${limit / 2 ** 20} MB.`);
+      const credentials = this.#credentials ?? (await this.#begin());
+      return (await this.#call(credentials, "/photos", { body: file, signal: AbortSignal.timeout(120_000) })).photo;
+    });
+  }
+
+  /** @param {string} name */
+  photo(name) {
+    const digest = name.split(/[:#]/)[1];
+    const fetched = async (/** @type {Credentials} */ { id, token }) => {
+      const response = await this.connection.insist(() =>
+        request(`api/conversations/${id}/photos/${digest}`, { token }),
+      );
+      return createImageBitmap(await response.blob());
+    };
+    const photo = this.#photos.get(digest) ?? this.#asOwner(fetched);
+    this.#photos.set(digest, photo);
+    return photo;
+  }
+
   transcript() {
     return this.#asOwner(async ({ id, token }) =>
       (await request(`api/conversations/${id}/transcript`, { token })).blob(),
@@ -166,6 +193,7 @@ export class Session extends EventTarget {
     this.#firstTask = this.task?.name ?? this.#firstTask;
     this.#savedCredentials.write((this.#credentials = null));
     this.turns = [];
+    this.#photos.clear();
     this.#changed();
   }
 

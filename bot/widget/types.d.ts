@@ -4,7 +4,7 @@ type Input = Record<string, string | string[]>;
 
 interface Field {
   name: string;
-  kind: "text" | "documents" | "choices";
+  kind: "text" | "documents" | "choices" | "image";
   editable: boolean;
   optional: boolean;
 }
@@ -21,6 +21,7 @@ interface Catalog {
   default: string;
   tasks: Task[];
   max_characters: number;
+  max_photo_bytes: number;
 }
 
 interface Prediction {
@@ -66,7 +67,20 @@ interface TableBlock {
   rows: string[][];
 }
 
-type Block = TextBlock | VerdictBlock | HighlightedBlock | DiffBlock | TableBlock;
+type Box = [left: number, top: number, right: number, bottom: number];
+
+interface Region {
+  box: Box;
+  name: string | null;
+}
+
+interface PictureBlock {
+  kind: "picture";
+  photo: string;
+  regions: Region[];
+}
+
+type Block = TextBlock | VerdictBlock | HighlightedBlock | DiffBlock | PictureBlock | TableBlock;
 
 interface Message {
   text?: string;

@@ -1,6 +1,7 @@
 // The versions of the input at hand, worked out from the turns.
 
 import { button, h } from "./dom.js";
+import { inWords } from "./picture.js";
 import { clipped, textsOf, verdictText } from "./wording.js";
 
 const STARTS = ["new_input", "example"];
@@ -42,9 +43,9 @@ export function historyOf(turns) {
   return history;
 }
 
-/** The text from just before where it first differs from the original. @param {Input} input @param {Input} original */
-function excerpt(input, original) {
-  const [text, old] = [input, original].map((fields) => Object.values(fields).flat().join(" / "));
+/** The text from just before where it first differs from the original. @param {string[][]} versions */
+function excerpt(...versions) {
+  const [text, old] = versions.map((texts) => texts.join(" / "));
   let same = 0;
   while (same < text.length && text[same] === old[same]) same++;
   const start = text === old || same < 50 ? 0 : text.lastIndexOf(" ", same - 20) + 1;
@@ -69,7 +70,11 @@ export function versionList(session) {
       version === current
         ? h("span", { class: "badge" }, "Current")
         : button("Restore", restore, { class: "link", "aria-label": `Restore ${name}` }),
-      h("span", { class: "excerpt", dir: "auto" }, excerpt(version.input, versions[0].input)),
+      h(
+        "span",
+        { class: "excerpt", dir: "auto" },
+        excerpt(...[version, versions[0]].map(({ input }) => inWords(input, session.task))),
+      ),
     );
   });
   return h("ol", { class: "versions" }, rows);

@@ -33,7 +33,7 @@ def prepare(tools: Tools, request: ChangeRequest, control: Control) -> None:
 def change(tools: Tools, input: Input, request: ChangeRequest, control: Control) -> Change:
     if request.method == "mice" and request.goal == "convincing":
         raise BadInput("MiCE looks only for the smallest edit; use the fast method for a convincing one.")
-    predictor = tools.predictor
+    predictor = tools.predictor.among_labels_of(input)
     field = EditedField(input, predictor.task.editable_field(input, request.field))
     prediction = predictor.predict(input)
     contrast = predictor.contrast(prediction, request.foil)

@@ -8,7 +8,8 @@ import transformers
 from torch import Tensor
 
 from explainers.control import Control
-from explainers.models.loading import batches, load
+from explainers.models.batching import in_batches
+from explainers.models.loading import load
 from explainers.text import Splice, surroundings
 
 READER = "openai-community/gpt2"
@@ -41,8 +42,8 @@ class Fluency:
         tokenizer = self.model.tokenizer
         encoded = tokenizer([self.model.defused("".join(parts)) for parts in readings], return_offsets_mapping=True)
         rows = [[tokenizer.bos_token_id, *ids] for ids in encoded.input_ids]
-        found: dict[Reading, np.ndarray] = {}
-        for group in batches([len(row) for row in rows], self.model.device):
+
+        def read(group: list[int]) -> np.ndarray:
             batch = self.model.padded([{"input_ids": rows[index]} for index in group])
             weights = torch.zeros(len(group), batch["input_ids"].shape[1] - 1)
             for row, index in enumerate(group):
@@ -50,15 +51,15 @@ class Fluency:
                 ends = torch.tensor([end for _, end in encoded.offset_mapping[index]])
                 weights[row, : len(ends)] = 0.5 * (ends > left) + 0.5 * (ends > left + middle)
             counted, losses, ids = weights > 0, torch.zeros_like(weights), batch["input_ids"][:, 1:]
+            at = counted.nonzero().T.to(ids.device).unbind()  # a mask would make the device wait for the host
             with self.model.use(exact=False) as network:
-                logits = network.lm_head(network.base_model(**batch, use_cache=False)[0][:, :-1][counted]).float()
-                losses[counted] = torch.nn.functional.cross_entropy(logits, ids[counted], reduction="none").cpu()
+                logits = network.lm_head(network.base_model(**batch, use_cache=False)[0][at]).float()
+                losses[counted] = torch.nn.functional.cross_entropy(logits, ids[at], reduction="none").cpu()
             surprise = (weights * (losses - USUAL_SURPRISE)).sum(1)
             stumble = (counted * (losses - _surprise_anywhere(ids.cpu()) + 1).clamp_min(0)).sum(1)
-            found |= dict(
-                zip((readings[index] for index in group), torch.stack([surprise, stumble], 1).numpy(), strict=True)
-            )
-        return found
+            return torch.stack([surprise, stumble], 1).numpy()
+
+        return dict(zip(readings, in_batches([len(row) for row in rows], self.model.device, read), strict=True))
 
 
 def _surprise_anywhere(ids: Tensor) -> Tensor:

@@ -1,8 +1,6 @@
 """Which label each word of the vocabulary speaks for, measured once per predictor."""
 
 import hashlib
-import os
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +8,7 @@ import numpy as np
 from explainers.control import Control
 from explainers.editing.opposites import opposites
 from explainers.editing.vocabulary import Vocabulary
+from explainers.files import replacing
 from explainers.predictors.base import Contrast, Predictor
 
 BUDGET = 6000  # of Predictor.cost: about half a minute on two cores
@@ -46,9 +45,8 @@ class Leans:
         if not path.exists():
             logits = self._measure()
             path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                np.save(file, logits)
-            os.replace(file.name, path)  # noqa: PTH105
+            with replacing(path) as draft:
+                np.save(draft, logits)
         return np.load(path)
 
     def _measure(self) -> np.ndarray:

@@ -30,6 +30,7 @@ class Proposer:
         self._conflicts = False  # the answer comes from where the fields differ
         self.source = ""  # a text to copy from
         choices = search.predictor.task.field_of_kind("choices")
+        choices = None if search.predictor.task.field_of_kind("image") else choices  # the answer is in the photo
         self._swaps_choices = choices not in (None, search.field.name)
         avoided = {stem(word) for word in search.added_before - FUNCTION_WORDS}
         if table := tools.leans(search.control):

@@ -15,6 +15,8 @@ _FOR_SEVERAL = ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/n
 def load_reviewer(predictor: Predictor, fact: str, foil: str, control: Control) -> Predictor:
     """A predictor for the same fields whose labels include the fact and the foil."""
     task = predictor.task
+    if task.field_of_kind("image"):
+        raise Unsupported("I have no second model for photos.")
     one_text, choices = len(task.fields) == 1, task.field_of_kind("choices")
     name = task.reviewer or next(name for name in (_FOR_ONE_TEXT if one_text else _FOR_SEVERAL) if name != task.model)
     if not choices and re.fullmatch(r"(LABEL_)?\d+", fact):

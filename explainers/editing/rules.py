@@ -13,7 +13,7 @@ from explainers.typography import fitted
 _CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
 _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _DENIABLE = AUXILIARIES - {"be", "been"} | {"it's", "that's", "he's", "she's", "they're", "i'm"}
-_RATING = re.compile(r"(?<![\d./])(\d{1,2}(?:\.\d)?)(?= ?(?:/|out of|of) ?(4|5|10)\b(?!/)| (stars?)\b)", re.IGNORECASE)
+RATING = re.compile(r"(?<![\d./])(\d{1,2}(?:\.\d)?)(?= ?(?:/|out of|of) ?(4|5|10)\b(?!/)| (stars?)\b)", re.IGNORECASE)
 _NUMBER_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -46,9 +46,13 @@ def negations(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
             yield Move.of(draft, [added], 0.6 * _scope(draft, blame, end), 0.3, vetted=surely_auxiliary)
 
 
+def rating_scale(match: re.Match[str]) -> int:
+    return int(match[2] or (5 if float(match[1]) <= 5 else 10))
+
+
 def numbers(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
-    for match in _RATING.finditer(draft.text):
-        top = int(match[2] or (5 if float(match[1]) <= 5 else 10))
+    for match in RATING.finditer(draft.text):
+        top = rating_scale(match)
         if (mirrored := min(top + 1 - round(float(match[1])), top)) > 0:
             yield Move.of(draft, [Splice(*match.span(), str(mirrored))], 0.7)
     for index, word in enumerate(draft.lower):

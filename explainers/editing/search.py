@@ -40,23 +40,11 @@ class EditedField:
         return place.start + shift, place.end + shift
 
 
-class Search:
-    def __init__(
-        self, predictor: Predictor, field: EditedField, contrast: Contrast, request: ChangeRequest, control: Control
-    ) -> None:
-        self.predictor, self.field, self.contrast = predictor, field, contrast
+class Budget:
+    def __init__(self, request: ChangeRequest, control: Control) -> None:
         self.request, self.control = request, control
         self.steps = 0
-        self.best: Edit | None = None
-        self._memo: Memo = {}
         self._deadline = None if request.seconds is None else time.monotonic() + request.seconds
-        self._edits_choices = field.name == predictor.task.field_of_kind("choices")
-        self.other_text = joined(field.input, (name for name in predictor.text_fields if name != field.name))
-        shown = [ITEM_BREAK.join(text for _, text in texts(edit, [field.name])) for edit in request.unlike]
-        earlier = [(field.text[s.start : s.end], s.text) for text in shown if text for s in splices(field.text, text)]
-        self._shown = set(shown)
-        self.changed_before = {word for old, new in earlier for word in lower_words(old) - lower_words(new)}
-        self.added_before = {word for old, new in earlier for word in lower_words(new) - lower_words(old)}
 
     def step(self, doing: str = "Trying edits") -> None:
         """Call before each batch of model work. A search stops only here, so a count of steps repeats it exactly."""
@@ -72,7 +60,25 @@ class Search:
 
     def _expired(self) -> bool:
         timed = self._deadline is not None and self.request.steps is None
-        return self.control.stop.is_set() or (timed and time.monotonic() > (self._deadline or 0))
+        stopped = self.control.stop.is_set() or self.control.abandoned.is_set()
+        return stopped or (timed and time.monotonic() > (self._deadline or 0))
+
+
+class Search(Budget):
+    def __init__(
+        self, predictor: Predictor, field: EditedField, contrast: Contrast, request: ChangeRequest, control: Control
+    ) -> None:
+        super().__init__(request, control)
+        self.predictor, self.field, self.contrast = predictor, field, contrast
+        self.best: Edit | None = None
+        self._memo: Memo = {}
+        self._edits_choices = field.name == predictor.task.field_of_kind("choices")
+        self.other_text = joined(field.input, (name for name in predictor.text_fields if name != field.name))
+        shown = [ITEM_BREAK.join(text for _, text in texts(edit, [field.name])) for edit in request.unlike]
+        earlier = [(field.text[s.start : s.end], s.text) for text in shown if text for s in splices(field.text, text)]
+        self._shown = set(shown)
+        self.changed_before = {word for old, new in earlier for word in lower_words(old) - lower_words(new)}
+        self.added_before = {word for old, new in earlier for word in lower_words(new) - lower_words(old)}
 
     def logits(self, candidates: Sequence[str], exact: bool = False) -> np.ndarray:
         self.step()
@@ -119,7 +125,9 @@ class Search:
             or self.contrast.shortfall(self.predictor.logits([input])[0]) >= 0
         ):
             return False
-        self.best = Edit(input=input, prediction=self.predictor.predict(input))
+        if not (prediction := self.predictor.predict(input)).says(self.contrast.foil) and self.predictor.is_open(input):
+            return False  # a third answer came up
+        self.best = Edit(input=input, prediction=prediction)
         return True
 
 

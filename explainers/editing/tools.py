@@ -33,7 +33,7 @@ class Tools:
 
     def leans(self, control: Control) -> Leans | None:
         """None where a word's effect depends on another field."""
-        if len(self.predictor.task.fields) > 1:
+        if len(self.predictor.task.fields) > 1 or not self.predictor.text_fields:
             return None
         while not self._measuring.acquire(timeout=0.5):
             control.check()
@@ -44,6 +44,8 @@ class Tools:
             self._measuring.release()
         return self._leans
 
-    def label_of_agreement(self) -> str:
+    def label_of_agreement(self) -> str | None:
         """What the predictor says when all fields say the same."""
+        if self.predictor.task.field_of_kind("image"):
+            return None
         return self.predictor.predict(dict.fromkeys(self.predictor.text_fields, "A woman is reading a book.")).label

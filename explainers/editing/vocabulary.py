@@ -11,8 +11,9 @@ from explainers.control import Control
 from explainers.editing.opposites import UNWANTED, opposites
 from explainers.english import FUNCTION_WORDS
 from explainers.lexicon import word_classes
+from explainers.models.batching import in_batches
 from explainers.models.embeddings import ENCODER
-from explainers.models.loading import batches, load, load_tokenizer
+from explainers.models.loading import load, load_tokenizer
 from explainers.text import Span, surroundings, words
 
 FILLER = "distilbert/distilroberta-base"
@@ -51,7 +52,7 @@ class Vocabulary:
         ids = self.model.tokenizer(" " + " ".join(telling), add_special_tokens=False).input_ids
         return _unit(self._table[ids].mean(0) - self._centre)
 
-    def fits(self, text: str, gaps: Sequence[Span]) -> np.ndarray:
+    def fits(self, text: str, gaps: Sequence[Span]) -> list[np.ndarray]:
         """For each gap, the log-probability of every word."""
         tokenizer, rows = self.model.tokenizer, []
         for start, end in gaps:
@@ -60,13 +61,14 @@ class Vocabulary:
             # At the very start the model would expect a word without its leading space.
             rows.append(f"{left.strip() or '.'} {tokenizer.mask_token}{' ' * right[:1].isalnum()}{right}")
         encoded = tokenizer(rows).input_ids if rows else []
-        fits = np.zeros((len(rows), len(self.words)), dtype=np.float32)
-        for group in batches([len(ids) for ids in encoded], self.model.device):
+
+        def read(group: list[int]) -> np.ndarray:
             batch = self.model.padded([{"input_ids": encoded[index]} for index in group])
             with self.model.use(exact=False) as network:
                 hidden = network.base_model(**batch)[0][batch["input_ids"] == tokenizer.mask_token_id]
-                fits[group] = network.lm_head(hidden).float().log_softmax(1)[:, self._ids].cpu().numpy()
-        return fits
+                return network.lm_head(hidden).float().log_softmax(1)[:, self._ids].cpu().numpy()
+
+        return in_batches([len(ids) for ids in encoded], self.model.device, read)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

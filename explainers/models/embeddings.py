@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from explainers.control import UNWATCHED, Control
-from explainers.models.loading import once, pretrained
+from explainers.models.hub import pretrained
+from explainers.models.loading import once
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _lock = threading.Lock()

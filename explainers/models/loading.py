@@ -1,32 +1,31 @@
-"""Loading from the Hugging Face hub or a folder. Remote code is never run."""
+"""A network with its tokenizer, loaded once for all who use it."""
 
-import hashlib
-import io
 import re
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import torch
 import transformers
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import EntryNotFoundError
-from torch import Tensor, nn
-from tqdm import tqdm
+from torch import Tensor
 
 from explainers.control import UNWATCHED, Control
 from explainers.errors import BadInput, Unsupported
-from explainers.models.precision import reduced
+from explainers.models import hub
+from explainers.models.deberta import skip_unused_distances
+from explainers.models.hub import pretrained
+from explainers.models.precision import reduced, sharing_weights
+from explainers.models.residence import residence_on
+from explainers.models.scheduling import lane
 
 T = TypeVar("T")
-_SAMPLE = (
+Copy = Literal["exact", "reduced", "hooked"]
+SAMPLE_TEXT = (
     "In 1998, Maria Lopez wrote that the film was not as dull as critics said; its $4 million budget, however, "
     'had run out. "Why did they win?" he asked. A man is walking a dog. It was wonderful! Prices fell by 3%.'
 )
-_WEIGHTS = "model.safetensors"
 _kept: dict[Hashable, Any] = {}
 _loading = threading.RLock()  # transformers patches torch while it loads, so one load at a time
 
@@ -52,21 +51,6 @@ def choose_device(name: str | None = None) -> str:
     return name
 
 
-def pretrained(loader: Any, name: str, **options: Any) -> Any:
-    """What is cached loads without asking the hub, so a start needs no network and a model never changes unasked."""
-    if not Path(name).is_dir():
-        try:
-            return loader(name, local_files_only=True, trust_remote_code=False, **options)
-        except (OSError, ValueError):
-            pass
-    try:
-        return loader(name, trust_remote_code=False, **options)
-    except (OSError, ValueError, RuntimeError) as error:
-        if "trust_remote_code" in str(error):
-            raise Unsupported(f"The model “{name}” needs its own code to run, which askwhy never does.") from None
-        raise BadInput(f"Cannot load “{name}” as a model folder or a Hugging Face model.") from error
-
-
 def load_config(name: str) -> Any:
     return once(("config", name), lambda: pretrained(transformers.AutoConfig.from_pretrained, name))
 
@@ -90,22 +74,45 @@ def load_tokenizer(name: str) -> Any:
 
 
 class Model:
-    """A network with its tokenizer."""
+    """Any number of threads may use it at once. It is loaded again if it had to make room for others."""
 
-    def __init__(self, name: str, kind: Any, device: str) -> None:
-        self.name, self.device = name, device
-        network, report = pretrained(kind.from_pretrained, name, dtype=torch.float32, output_loading_info=True)
-        if report["missing_keys"]:
-            missing = min(report["missing_keys"])
-            raise Unsupported(f"The model “{name}” has an untrained part ({missing}), so its answers would be random.")
-        self.network = network.to(device).eval().requires_grad_(False)
-        self.config = network.config
-        self.tokenizer = load_tokenizer(name)
-        self._special = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)) or "(?!)")
+    def __init__(self, name: str, kind: Any, device: str, **options: Any) -> None:
+        self.name, self.device, self._kind, self._options = name, device, kind, options
+        self._copies: dict[Copy, Any] = {}
         self._prepared: set[bool] = set()
-        self._lock = threading.RLock()
-        if self.config.model_type == "deberta-v2":
-            _skip_unused_distances(self.network)
+        self._hooking = threading.RLock()
+        network = self.network
+        self.config, self.parameters = network.config, network.num_parameters()
+        if network.main_input_name != "pixel_values":
+            self.tokenizer = load_tokenizer(name)
+            self._special = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)) or "(?!)")
+
+    @property
+    def network(self) -> Any:
+        return self._copy("exact")
+
+    def _copy(self, which: Copy) -> Any:
+        if (network := self._copies.get(which)) is None:
+            with _loading:
+                if (network := self._copies.get(which)) is None:
+                    network = self._copies[which] = self._made(which)
+        residence_on(self.device).used(self)
+        return network
+
+    def _made(self, which: Copy) -> Any:
+        if which != "exact":
+            return reduced(self.network, self._sample) if which == "reduced" else sharing_weights(self.network)
+        options = {"dtype": torch.float32, "output_loading_info": True} | self._options
+        network, report = pretrained(self._kind.from_pretrained, self.name, **options)
+        if missing := min(report["missing_keys"], default=None):
+            raise Unsupported(
+                f"The model “{self.name}” has an untrained part ({missing}), so its answers would be random."
+            )
+        if network.config.model_type == "deberta-v2":
+            skip_unused_distances(network)
+        # Four bytes a weight, and at most two in the reduced copy.
+        residence_on(self.device).admit(self, 6 * network.num_parameters(), self._copies.clear)
+        return network.to(self.device).eval().requires_grad_(False)
 
     @cached_property
     def max_tokens(self) -> int:
@@ -121,28 +128,16 @@ class Model:
 
     @cached_property
     def revision(self) -> str:
-        """The hub commit, or a digest of a folder's weights and configuration."""
-        if not Path(self.name).is_dir():
-            return Path(str(try_to_load_from_cache(self.name, "config.json"))).parent.name
-        digest = hashlib.sha256()
-        for path in sorted(Path(self.name).iterdir()):
-            if path.suffix in (".safetensors", ".bin") or path.name == "config.json":
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:40]
+        return hub.revision(self.name)
 
     @cached_property
     def _sample(self) -> dict[str, Tensor]:
-        sample = self.padded([{"input_ids": self.tokenizer(_SAMPLE).input_ids[: self.max_tokens]}])
+        sample = self.padded([{"input_ids": self.tokenizer(SAMPLE_TEXT).input_ids[: self.max_tokens]}])
         if self.config.is_encoder_decoder:
             sample["decoder_input_ids"] = sample["input_ids"]
         if type(self.network).__name__.endswith("ForMultipleChoice"):
             sample = {key: value[None] for key, value in sample.items()}
         return sample
-
-    @cached_property
-    def _reduced(self) -> nn.Module:
-        return reduced(self.network, self._sample)
 
     def prepare(self, reduced_too: bool = True) -> None:
         """One pass now: weights are mapped from disk on first use, and the reduced copy is made then."""
@@ -152,12 +147,11 @@ class Model:
             self._prepared.add(reduced_too)
 
     @contextmanager
-    def use(self, exact: bool = True, gradients: bool = False) -> Iterator[Any]:
-        """The network, for this thread alone, so that hooks on it see only this thread's work."""
-        with self._lock:
-            network = self.network if exact else self._reduced
-            with torch.set_grad_enabled(gradients):
-                yield network
+    def use(self, exact: bool = True, gradients: bool = False, hooks: bool = False) -> Iterator[Any]:
+        """With `hooks`, an exact network for this thread alone, so that they see only this thread's work."""
+        network = self._copy("hooked" if hooks else "exact" if exact else "reduced")
+        with self._hooking if hooks else nullcontext(), lane(self.device), torch.set_grad_enabled(gradients):
+            yield network
 
     def padded(self, rows: Sequence[dict[str, list[int]]]) -> dict[str, Tensor]:
         width = max(len(row["input_ids"]) for row in rows)
@@ -173,54 +167,9 @@ class Model:
         return self._special.sub(lambda match: " " + match[0][1:], text)
 
 
-def load(name: str, kind: Any, device: str, control: Control = UNWATCHED) -> Model:
+def load(name: str, kind: Any, device: str, control: Control = UNWATCHED, **options: Any) -> Model:
     key = (name, kind, device)
     if key not in _kept:
-        if not Path(name).is_dir() and try_to_load_from_cache(name, _WEIGHTS) is None:
-            _download(name, control)
+        hub.download(name, control)
         control.progress(f"Loading {name}", None)
-    return once(key, lambda: Model(name, kind, device))
-
-
-def _download(name: str, control: Control) -> None:
-    """Fetch the weights ahead of transformers, which cannot report progress. It reports any failure."""
-
-    class Reporting(tqdm):
-        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
-            super().__init__(total=total, initial=initial, file=io.StringIO(), mininterval=0.5)
-
-        def display(self, *_: Any, **__: Any) -> None:
-            control.progress(f"Downloading {name}", min(self.n / self.total, 1) if self.total else None)
-
-    with suppress(OSError, ValueError, EntryNotFoundError):
-        hf_hub_download(name, _WEIGHTS, tqdm_class=Reporting)
-
-
-def batches(sizes: Sequence[int], device: str) -> Iterator[list[int]]:
-    """Indices in groups of like size: little is spent on padding, and memory stays bounded."""
-    limit, slack = (1024, 24) if device == "cpu" else (32768, 8192)
-    group: list[int] = []
-    used = 0
-    for index in sorted(range(len(sizes)), key=sizes.__getitem__):
-        padding = sizes[index] * len(group) - used
-        if group and (sizes[index] * (len(group) + 1) > limit or padding > slack + used // 8):
-            yield group
-            group, used = [], 0
-        group.append(index)
-        used += sizes[index]
-    if group:
-        yield group
-
-
-def _skip_unused_distances(network: nn.Module) -> None:
-    """DeBERTa projects 512 relative positions in every layer. A short text uses few, and gets the same result."""
-
-    def trim(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        if (table := kwargs.get("rel_embeddings")) is not None:
-            middle = len(table) // 2
-            attention.pos_ebd_size = span = min(args[0].shape[1], middle)
-            kwargs["rel_embeddings"] = table[middle - span : middle + span]
-
-    for module in network.modules():
-        if hasattr(module, "pos_ebd_size"):
-            module.register_forward_pre_hook(trim, with_kwargs=True)
+    return once(key, lambda: Model(name, kind, device, **options))

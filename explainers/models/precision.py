@@ -43,12 +43,20 @@ def reduced(network: nn.Module, sample: dict[str, Tensor]) -> nn.Module:
         return copy.deepcopy(network).to(torch.bfloat16)
     if device.type != "cpu" or platform.machine().lower() not in ("x86_64", "amd64"):
         return network
-    peaks = _input_peaks(network, sample)
-    shared: dict[int, object] = {id(t): t for t in itertools.chain(network.parameters(), network.buffers())}
+    network = sharing_weights(network)  # other threads' passes must not reach the calibration
+    peaks, shared = _input_peaks(network, sample), _weights(network)
     for layer, peak in peaks.items():
         weight = layer.weight.data.T.contiguous() if isinstance(layer, Conv1D) else layer.weight.data
         shared[id(layer)] = Int8Linear(weight, None if layer.bias is None else layer.bias.data, peak)
     return copy.deepcopy(network, shared)
+
+
+def sharing_weights(network: nn.Module) -> nn.Module:
+    return copy.deepcopy(network, _weights(network))
+
+
+def _weights(network: nn.Module) -> dict[int, object]:
+    return {id(tensor): tensor for tensor in itertools.chain(network.parameters(), network.buffers())}
 
 
 def _input_peaks(network: nn.Module, sample: dict[str, Tensor]) -> dict[nn.Linear | Conv1D, Tensor]:

@@ -69,6 +69,14 @@ class Predictor(ABC):
     def prepare(self, searching: bool) -> None:  # noqa: B027
         """Do now what the first call would wait for."""
 
+    def is_open(self, input: Input) -> bool:
+        """Whether the model writes its own answers, so that another input may have other labels."""
+        return False
+
+    def among_labels_of(self, input: Input) -> "Predictor":
+        """One that scores this input's labels for every input."""
+        return self
+
     def cost(self, input: Input) -> float:
         """Billions of operations for one pass, as a CPU feels them. Estimated, never timed, so that searches repeat."""
         return 0.01 * (2 + len(joined(input).split()))
@@ -86,7 +94,7 @@ class Predictor(ABC):
 
     @property
     def text_fields(self) -> list[str]:
-        return [field.name for field in self.task.fields if field.kind != "choices"]
+        return self.task.text_fields
 
     def thresholds(self, labels: Sequence[str]) -> dict[str, float]:
         stated = self.task.thresholds or 0.5
@@ -95,8 +103,17 @@ class Predictor(ABC):
         return dict.fromkeys(labels, 0.5) | {find_label(name, labels): value for name, value in stated.items()}
 
     def predict(self, input: Input) -> Prediction:
-        unread, relied_on = self.reading(input)
-        return self.decide(input, self.logits([input])[0]).model_copy(update={"unread": unread, "relied_on": relied_on})
+        return self.predict_all([input])[0]
+
+    def predict_all(self, inputs: Sequence[Input]) -> list[Prediction]:
+        together = len({tuple(self.labels(input)) for input in inputs}) == 1
+        rows = self.logits(inputs) if together else [self.logits([input])[0] for input in inputs]
+        return [
+            self.decide(input, logits).model_copy(
+                update=dict(zip(("unread", "relied_on"), self.reading(input), strict=True))
+            )
+            for input, logits in zip(inputs, rows, strict=True)
+        ]
 
     def decide(self, input: Input, logits: np.ndarray) -> Prediction:
         labels = self.labels(input)

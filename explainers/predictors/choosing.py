@@ -11,14 +11,18 @@ from explainers.models.loading import load, load_config
 from explainers.predictors.base import Predictor
 from explainers.predictors.function import FunctionPredictor, import_function
 from explainers.predictors.heads import Classifier, Head, MultipleChoice, Prompted, ZeroShot
+from explainers.predictors.photo import load_photo_predictor
 from explainers.predictors.transformer import TransformerPredictor
 from explainers.tasks import Task
+from explainers.vision.photos import Album
 
 
-def load_predictor(task: Task, device: str, control: Control = UNWATCHED) -> Predictor:
+def load_predictor(task: Task, device: str, control: Control = UNWATCHED, album: Album | None = None) -> Predictor:
     name = task.function or task.model
     if not name:
         raise BadInput(f"The task {task.name} names no model or function.")
+    if task.field_of_kind("image"):
+        return load_photo_predictor(task, device, control, album or Album())
     if task.function:
         return FunctionPredictor(task, import_function(name))
     config = load_config(name)

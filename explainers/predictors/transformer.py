@@ -14,8 +14,9 @@ from scipy.special import log_softmax, logsumexp, softmax
 from torch import Tensor
 
 from explainers.inputs import joined, texts
+from explainers.models.batching import Merger, in_batches
 from explainers.models.embeddings import load_encoder
-from explainers.models.loading import batches
+from explainers.models.loading import Model
 from explainers.predictors.base import Memo, Predictor, Token
 from explainers.predictors.heads import Classifier, Head, Part, Piece, Prompted, Segments, plain
 from explainers.predictors.pieces import relevant_sentences, windows
@@ -23,6 +24,8 @@ from explainers.results import Input, ModelSummary, Place
 from explainers.text import Span
 
 INTEGRATION_STEPS = 32
+MERGED_CHARACTERS = 400  # a longer input would hold up the others, and gains nothing from a batch
+Frozen = tuple[tuple[str, str | tuple[str, ...]], ...]  # an input as a key
 _UNDECIDED = {"neutral", "not_entailment", "not enough evidence"}
 
 
@@ -73,6 +76,7 @@ class TransformerPredictor(Predictor):
             )
             self._truncating("")
         self._recent = lru_cache(256)(self._alone)
+        self._merged = Merger(self._together)
 
     def labels(self, input: Input) -> list[str]:
         return self.task.choices_in(input) if self._choices else self._labels
@@ -80,17 +84,20 @@ class TransformerPredictor(Predictor):
     def logits(self, inputs: Sequence[Input], exact: bool = True, memo: Memo | None = None) -> np.ndarray:
         if exact and len(inputs) == 1:
             return self._recent(tuple((k, v if isinstance(v, str) else tuple(v)) for k, v in inputs[0].items()))
-        return self._pooled(inputs, exact, {} if memo is None else memo)
+        return np.array(self._pooled(inputs, exact, {} if memo is None else memo))
 
-    def _alone(self, fields: tuple[tuple[str, str | tuple[str, ...]], ...]) -> np.ndarray:
-        return self._pooled([{name: v if isinstance(v, str) else list(v) for name, v in fields}], True, {})
+    def _alone(self, input: Frozen) -> np.ndarray:
+        # Only exact passes join other threads': at reduced precision a text's padding can change a search's course.
+        return (self._merged(input) if len(repr(input)) < MERGED_CHARACTERS else self._together([input])[0])[None]
 
-    def _pooled(self, inputs: Sequence[Input], exact: bool, memo: Memo) -> np.ndarray:
+    def _together(self, inputs: list[Frozen]) -> list[np.ndarray]:
+        thawed: list[Input] = [{name: v if isinstance(v, str) else list(v) for name, v in input} for input in inputs]
+        return self._pooled(thawed, True, {})
+
+    def _pooled(self, inputs: Sequence[Input], exact: bool, memo: Memo) -> list[np.ndarray]:
         planned = [(self._passes(input), tuple(self.labels(input))) for input in inputs]
         scored = self._score(planned, exact, memo)
-        return np.array(
-            [(self._shares(*plan, logits) * logits).sum(0) for plan, logits in zip(planned, scored, strict=True)]
-        )
+        return [(self._shares(*plan, logits) * logits).sum(0) for plan, logits in zip(planned, scored, strict=True)]
 
     def _score(self, planned: list[tuple[list[Pass], tuple[str, ...]]], exact: bool, memo: Memo) -> list[np.ndarray]:
         def key(one: Pass, labels: tuple[str, ...]) -> object:
@@ -100,13 +107,16 @@ class TransformerPredictor(Predictor):
         for passes, labels in planned:
             wanted.setdefault(labels, {}).update((k, one) for one in passes if (k := key(one, labels)) not in memo)
         for labels, waiting in wanted.items():
-            keys, passes = list(waiting), list(waiting.values())
-            for group in batches([one.length * len(one.sequences) for one in passes], self.device):
-                batch = self.model.padded([row for index in group for row in passes[index].rows])
-                with self.model.use(exact) as network:
-                    logits = self.head.logits(network, batch, labels).cpu().double().numpy()
-                memo.update(zip((keys[index] for index in group), logits, strict=True))
+            passes = list(waiting.values())
+            sizes = [one.length * len(one.sequences) for one in passes]
+            scored = in_batches(sizes, self.device, partial(self._run, passes, labels, exact))
+            memo.update(zip(waiting, scored, strict=True))
         return [np.array([memo[key(one, labels)] for one in passes]) for passes, labels in planned]
+
+    def _run(self, passes: list[Pass], labels: tuple[str, ...], exact: bool, group: list[int]) -> np.ndarray:
+        batch = self.model.padded([row for index in group for row in passes[index].rows])
+        with self.model.use(exact) as network:
+            return self.head.logits(network, batch, labels).cpu().double().numpy()
 
     def _shares(self, passes: list[Pass], labels: Sequence[str], logits: np.ndarray) -> np.ndarray:
         """How much each window's logit counts towards each label's."""
@@ -194,7 +204,7 @@ class TransformerPredictor(Predictor):
         batch = self.model.padded(one.rows)
         ids, weights = batch["input_ids"], torch.tensor(direction, dtype=torch.float32, device=self.device)
         origins = [one.origins(row) for row in range(len(ids))]
-        with self.model.use(gradients=True) as network:
+        with self.model.use(gradients=True, hooks=True) as network:
             table = (network.get_encoder() if network.config.is_encoder_decoder else network).get_input_embeddings()
 
             def score(embeddings: Tensor) -> Tensor:
@@ -223,7 +233,7 @@ class TransformerPredictor(Predictor):
         if not self.has_representations:
             return super().representations(inputs)
         vectors = []
-        with self.model.use() as network:
+        with self.model.use(hooks=True) as network:
             final = [module for module in network.modules() if isinstance(module, torch.nn.Linear)][-1]
             entered: list[Tensor] = []
             with final.register_forward_pre_hook(lambda _, args: entered.append(args[0])):
@@ -241,15 +251,19 @@ class TransformerPredictor(Predictor):
         return np.array(vectors), np.vstack([0 * weights, weights]) if len(weights) < len(self._labels) else weights
 
     def summary(self) -> ModelSummary:
-        return ModelSummary(
-            name=self.model.name,
-            revision=self.model.revision,
-            architecture=type(self.model.network).__name__,
-            parameters=self.model.network.num_parameters(),
-            labels=self._labels,
-            device=self.device,
-            max_tokens=self.model.max_tokens,
-        )
+        return summary_of(self.model, self._labels, self.model.max_tokens)
+
+
+def summary_of(model: Model, labels: list[str], max_tokens: int | None = None) -> ModelSummary:
+    return ModelSummary(
+        name=model.name,
+        revision=model.revision,
+        architecture=(model.config.architectures or [model.config.model_type])[0],
+        parameters=model.parameters,
+        labels=labels,
+        device=model.device,
+        max_tokens=max_tokens,
+    )
 
 
 def _place(part: Part) -> Place:

@@ -1,6 +1,7 @@
 """A sentence that argues for the model's answer, given the input and the words that mattered."""
 
 import re
+from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
@@ -8,7 +9,7 @@ from explainers.control import Control
 from explainers.english import content_stems, is_negation
 from explainers.inputs import joined, texts
 from explainers.predictors.heads import Part, fill_prompt, plain
-from explainers.prose.writer import load_writer
+from explainers.prose.writer import Writer, load_writer
 from explainers.results import Input, Rationale, Why
 from explainers.tasks import Task, texts_of
 from explainers.text import occurrences, sentences, surroundings
@@ -36,19 +37,23 @@ def write(task: Task, why: Why, device: str, control: Control) -> Rationale:
     else:
         request, opening = _request(task, shown, why)
 
+    control.progress("Writing", None)
+    reason = next((draft for draft in drafts(writer, request, opening, control) if not fault(task, why, draft)), None)
+    return Rationale(text=reason and f"{opening[0].upper()}{opening[1:]} {reason}", writer=writer.name)
+
+
+def drafts(writer: Writer, request: str, opening: str, control: Control) -> Iterator[str]:
+    """Different sentences that go on from `opening`."""
+
     def watch(draft: str) -> bool:
         control.check()
         control.draft(f"{opening} {draft}")
         return len(sentences(draft + " And")) < 2 or draft.count('"') % 2 == 1 or draft[-2:-1].isdigit()
 
-    control.progress("Writing", None)
     for attempt in range(ATTEMPTS):
         draft = writer.write(request, opening, attempt=attempt, watch=watch)
-        reason = next((draft[start:end] for start, end in sentences(draft)), "")
-        if not fault(task, why, reason):
-            return Rationale(text=f"{opening[0].upper()}{opening[1:]} {reason}", writer=writer.name)
+        yield next((draft[start:end] for start, end in sentences(draft)), "")
         control.draft("")
-    return Rationale(text=None, writer=writer.name)
 
 
 def rationalizer_source(prompt: str, task: Task, input: Input, labels: list[str]) -> str:
@@ -57,7 +62,7 @@ def rationalizer_source(prompt: str, task: Task, input: Input, labels: list[str]
 
 
 def _verdict(task: Task, why: Why) -> str | None:
-    return _VERDICTS.get(why.fact.lower()) if len(task.fields) == 2 and not task.field_of_kind("choices") else None
+    return _VERDICTS.get(why.fact.lower()) if len(task.fields) == len(task.text_fields) == 2 else None
 
 
 def _request(task: Task, shown: Input, why: Why) -> tuple[str, str]:
@@ -99,7 +104,7 @@ def _excerpts(task: Task, why: Why) -> Input:
 
 def fault(task: Task, why: Why, reason: str) -> str | None:
     """Why a draft must not be shown, if it must not."""
-    written = joined(why.input, (field.name for field in task.fields if field.kind != "choices"))
+    written = joined(why.input, task.text_fields)
     known, lower = joined(why.input).lower(), reason.lower()
     if len(reason.split()) < 3 or reason.rstrip('"”')[-1] not in ".!":
         return "is unfinished"
@@ -109,6 +114,8 @@ def fault(task: Task, why: Why, reason: str) -> str | None:
     for quoted in re.findall(r"[\"“]([^\"“”]+)[\"”]|(?<!\w)'([^']+)'(?!\w)", lower):
         if (words := "".join(quoted).strip(" .,;!")) not in known and words != why.fact.lower():
             return "quotes words that are not there"
+    if task.field_of_kind("image") and not task.choices_in(why.input):
+        return None  # other labels may be true of a photo as well
     return "argues for another label" if _argues_otherwise(task, why, written, reason) else None
 
 

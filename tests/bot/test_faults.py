@@ -2,26 +2,19 @@
 
 import os
 import signal
-import subprocess
 from contextlib import closing
 
 from bot.store.database import Database
-from bot.store.log import Log
+from bot.store.schema import deliveries
 from tests.bot.slack_person import Person
 from tests.bot.slack_stand_in import shown
-from tests.serving import eventually
+from tests.serving import eventually, processes
 
 SLOW = "The awful film moved slowly to its end."
 
 
-def processes():
-    listing = subprocess.run(["ps", "-axww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True).stdout
-    return [line.split(None, 3) for line in listing.splitlines()]
-
-
 def rasa_of(server):
-    children = (p for p in processes() if int(p[1]) == server.process.pid)
-    return next(int(p[0]) for p in children if p[3].endswith("main.py serve"))
+    return server.descendants("main.py serve")[0]
 
 
 def wait_until_running(conversation, number):
@@ -106,10 +99,10 @@ def test_after_sigkill_rasa_is_gone_and_every_message_ends_once(gated, gate, sta
     stand_in.send("events_api", event)
     [working] = eventually(ann.sees)
     with closing(Database.in_folder(gated.home)) as database:
-        eventually(lambda: any(place["ts"] == working["ts"] for *_, place in Log(database).undelivered()))
+        eventually(lambda: any(row["place"]["ts"] == working["ts"] for row in database.rows(deliveries.select())))
 
     gated.kill()
-    eventually(lambda: not any(int(p[0]) == rasa and not p[2].startswith("Z") for p in processes()))
+    eventually(lambda: not any(p[0] == rasa and not p[2].startswith("Z") for p in processes()))
     gated.start(ready=False)
 
     assert gated.request("GET", "/healthz").json()["doing"]
