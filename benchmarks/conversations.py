@@ -1,22 +1,21 @@
-"""The cost of a conversation around the models: `python -m benchmarks.conversations [--replay DATA_FOLDER]`.
+"""Export and replay: `python -m benchmarks.conversations [--replay DATA_FOLDER]`.
 
-Times a turn that needs no model early and late in one conversation, and measures the memory of exporting 10,000 and
-100,000 turns. With --replay it also logs conversations on each built-in task and replays them.
+Measures the memory of exporting 10,000 and 100,000 turns. With --replay it instead logs conversations on each built-in
+text task and replays them.
 """
 
 import argparse
 import asyncio
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.load import QUESTIONS
 from bot.engine.engine import Engine
 from bot.records import Conversation, Message, TurnRecord
 from bot.settings import Settings
@@ -26,7 +25,6 @@ from bot.store.log import Log
 from explainers.datasets import read_rows
 
 _FILES = {"sentiment": "sentences", "topic": "topics", "nli": "nli", "factcheck": "claims", "choice": "commonsense"}
-_QUESTIONS = ["why?", "how do I change it?", "what if I remove the last word?", "how sure are you?"]
 # A child's peak starts at its parent's size, so a small process stands between.
 _PEAK_MEMORY = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)[2].ru_maxrss)"
 
@@ -36,15 +34,9 @@ async def say(engine: Engine, conversation: Conversation, message: Message) -> T
     return await engine.finished(conversation.id, number)
 
 
-async def time_turns(log: Log, count: int) -> None:
+async def one_turn(log: Log) -> TurnRecord:
     async with Engine(Settings(), log, preload=False) as engine:
-        conversation, seconds = await engine.open("web"), []
-        for _ in range(count + 10):
-            started = time.perf_counter()
-            await say(engine, conversation, Message(text="thanks"))
-            seconds.append(time.perf_counter() - started)
-    early, late = statistics.median(seconds[5:15]), statistics.median(seconds[-20:])
-    print(f"A turn without a model: {early * 1000:.0f} ms at turn 10, {late * 1000:.0f} ms at turn {count:,}")
+        return await say(engine, await engine.open("web"), Message(text="thanks"))
 
 
 async def converse(log: Log, folder: Path, each: int) -> None:
@@ -53,7 +45,7 @@ async def converse(log: Log, folder: Path, each: int) -> None:
             for row in islice(read_rows(folder / f"{name}.jsonl", engine.models.task(task)), each):
                 conversation = await engine.open("web", task)
                 await say(engine, conversation, Message.model_validate({"input": row.input}))
-                for question in _QUESTIONS:
+                for question in QUESTIONS:
                     await say(engine, conversation, Message(text=question))
 
 
@@ -77,17 +69,15 @@ def measure_export(turn: TurnRecord, home: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=1_000)
     parser.add_argument("--replay", type=Path, metavar="DATA_FOLDER", help=f"with {', '.join(_FILES.values())} .jsonl")
     parser.add_argument("--conversations", type=int, default=200)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        if args.turns:
-            with closing(Database.in_folder(scratch / "long")) as database:
-                asyncio.run(time_turns(Log(database), args.turns))
-                measure_export(next(Archive(database).latest_turns()), scratch / "large")
-        if args.replay:
+        if not args.replay:
+            with closing(Database.in_folder(scratch / "small")) as database:
+                measure_export(asyncio.run(one_turn(Log(database))), scratch / "large")
+        else:
             with closing(Database.in_folder(scratch / "live")) as database:
                 asyncio.run(converse(Log(database), args.replay, args.conversations // len(_FILES)))
             askwhy(scratch / "live", "replay", "--all", "--json", scratch / "report.json")

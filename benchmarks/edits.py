@@ -112,7 +112,7 @@ def figures(lines: list[dict[str, Any]]) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=100)
     parser.add_argument("--mice-rows", type=int, help="default: 10, or 5 for claims and reading")
     parser.add_argument("--whole", action="store_true", help="let MiCE finish every row")
-    args = parser.parse_args()
+    args = parser.parse_args(argv)
     args.out.mkdir(parents=True, exist_ok=True)
     baselines: dict[str, tuple[float, float]] = {}
     for name in args.only:

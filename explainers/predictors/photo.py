@@ -13,8 +13,10 @@ import transformers
 from PIL.Image import Image
 
 from explainers.control import UNWATCHED, Control
+from explainers.english import content_stems
 from explainers.errors import BadInput, TooLarge, Unsupported
 from explainers.inputs import joined
+from explainers.lexicon import number_in
 from explainers.models.batching import in_batches
 from explainers.models.hub import classifies_images, pretrained
 from explainers.models.loading import Model, load
@@ -26,7 +28,7 @@ from explainers.tasks import Task
 from explainers.vision.photos import Album, Name, Photo, covered
 from explainers.vision.viewer import Viewer, load_viewer
 
-OPEN_ANSWERS = 4
+OPEN_ANSWERS = 5
 LONGEST_ANSWER = 20  # tokens
 
 
@@ -155,9 +157,9 @@ class PhotoQuestions(PhotoPredictor):
 
     def _write(self, photo: Photo, prompt: tuple[int, ...]) -> dict[str, float]:
         written = self.viewer.write(photo, [[*prompt]], LONGEST_ANSWER, UNWATCHED, OPEN_ANSWERS, exact=True)
-        answers: dict[str, tuple[str, float]] = {}
+        answers: dict[frozenset[str], tuple[str, float]] = {}
         for answer in sorted(filter(None, written), key=lambda answer: -answer.log_probability):
-            answers.setdefault(answer.text.casefold(), answer)
+            answers.setdefault(gist(answer.text), answer)
         if len(answers) < 2:
             raise Unsupported("The model has no short answer to that. Try other words, or give it choices.")
         return dict(answers.values())
@@ -171,6 +173,11 @@ class PhotoQuestions(PhotoPredictor):
         """Each answer's own probability. They add up to less than 1, as the model could write others."""
         answers = self._answers(input)
         return Prediction(label=next(iter(answers)), probabilities={text: np.exp(p) for text, p in answers.items()})
+
+
+def gist(answer: str) -> frozenset[str]:
+    """The same for "Cat and dog" and "A dog and a cat", or "2" and "Two", which make no contrast."""
+    return frozenset(str(number_in(answer.lower()) or root) for root in content_stems(answer) or [answer.lower()])
 
 
 def load_photo_predictor(task: Task, device: str, control: Control, album: Album) -> PhotoPredictor:

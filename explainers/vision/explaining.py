@@ -6,7 +6,7 @@ from explainers.control import Control
 from explainers.editing.search import Budget, Interrupted
 from explainers.errors import BadInput
 from explainers.models.loading import once
-from explainers.predictors.photo import PhotoPredictor, PhotoQuestions
+from explainers.predictors.photo import PhotoPredictor, PhotoQuestions, gist
 from explainers.prose.writer import load_writer
 from explainers.results import Change, ChangeRequest, Edit, Input, Rationale, Region, Scene, Why
 from explainers.vision import regions
@@ -73,11 +73,10 @@ class PhotoExplainer:
             return logits[:, contrast.fact_index] - others.max(1) if any_other else contrast.shortfall(logits)
 
         def accepts(edit: Edit) -> bool:
-            return (
-                edit.prediction.label.casefold() != prediction.label.casefold()
-                if any_other
-                else edit.prediction.says(contrast.foil)
-            )
+            if not any_other:
+                return edit.prediction.says(contrast.foil)
+            reworded = predictor.is_open(input) and gist(edit.prediction.label) == gist(prediction.label)
+            return edit.prediction.label != prediction.label and not reworded
 
         search, cut_short = regions.Hiding(predictor, input, budget, shortfall, accepts), False
         avoided = [box for shown in request.unlike for box in Name.read(shown[predictor.field]).hidden[-1:]]

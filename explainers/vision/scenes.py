@@ -21,7 +21,7 @@ _LEVELS = {  # what the viewer is asked, and how its answer begins
     "intent": ("What do they want to do, and why? Answer briefly.", "They want to"),
 }
 _ACTORS = {"person", "bird", "cat", "dog", "horse", "sheep", "cow", "elephant", "bear", "zebra", "giraffe"}
-_LONGEST_LEVEL, _LONGEST_REASON = 28, 44  # tokens
+_LONGEST_LEVEL, LONGEST_REASON = 28, 44  # tokens
 
 
 class Scenes:
@@ -69,7 +69,7 @@ class Scenes:
             return
         prompt = self.viewer.prompt(request, opening)
         for ways in (1, rationales.ATTEMPTS + 1):
-            written = self.viewer.write(photo, [prompt], _LONGEST_REASON, control, ways)
+            written = self.viewer.write(photo, [prompt], LONGEST_REASON, control, ways)
             yield from (f"{draft.text}." for draft in written[ways > 1 :] if draft)
 
 
@@ -81,4 +81,7 @@ def request_for(task: Task, why: Why) -> tuple[str, str]:
         return f"Statement: {asked}\n{ask}", f"The statement {verdict} because the photo shows"
     ask = "In one sentence, say what in the photo shows that this answer is right."
     answer = why.fact.partition(",")[0] if not asked else why.fact  # ImageNet lists synonyms
-    return f"Question: {asked or 'What is this?'}\nAnswer: {answer}\n{ask}", f'The answer is "{answer}" because'
+    return (
+        f"Question: {asked or 'What is this?'}\nAnswer: {answer}\n{ask}",
+        f'The answer is "{answer}" because the photo shows',
+    )

@@ -21,6 +21,7 @@ import bot
 
 BOT_USER, BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "UBOT", "xoxb-test", "xapp-test", "signing-secret"
 MANIFEST = yaml.safe_load((Path(bot.__file__).parent / "slack/manifest.yml").read_text())
+SCOPES = MANIFEST["oauth_config"]["scopes"]["bot"]
 _SECONDS_TO_ACKNOWLEDGE = 3
 
 
@@ -75,6 +76,7 @@ def _check_blocks(blocks):
 class SlackStandIn:
     def __init__(self):
         self.messages, self.whispers, self.views, self.faults = [], [], [], []
+        self.files, self.uploads = {}, []  # what people shared, by id; and what askwhy did
         self.refuse_next = []  # "ratelimited", or another of Slack's errors, for the next posts
         self.mode, self.events_url = "socket", None
         self._counter, self._triggers, self._acknowledgements, self._socket = itertools.count(1), set(), {}, None
@@ -119,6 +121,7 @@ class SlackStandIn:
     async def _start(self):
         app = web.Application()
         app.add_routes([web.post("/api/{method}", self._api), web.get("/socket", self._connect)])
+        app.add_routes([web.get("/files/{id}", self._download), web.post("/upload", self._upload)])
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -162,15 +165,40 @@ class SlackStandIn:
                     waiting.set_result(frame.json().get("payload"))
         return socket
 
+    def share(self, data, mimetype="image/png"):
+        self.files[id := f"F{next(self._counter)}"] = data
+        return {"id": id, "mimetype": mimetype, "size": len(data), "url_private": f"http://{self._host}/files/{id}"}
+
+    async def _download(self, request):
+        allowed = request.headers.get("Authorization") == f"Bearer {BOT_TOKEN}" and "files:read" in SCOPES
+        body = self.files[request.match_info["id"]] if allowed else b"Sign in"
+        return web.Response(body=body, content_type="image/png" if allowed else "text/html")
+
+    async def _upload(self, request):
+        self.uploads.append({"data": await request.read()})
+        return web.Response(text="OK")
+
+    def _files_getUploadURLExternal(self, _):
+        assert "files:write" in SCOPES
+        return {"upload_url": f"http://{self._host}/upload", "file_id": "F0"}
+
+    def _files_completeUploadExternal(self, arguments):
+        self.uploads[-1]["channel"] = arguments["channel_id"]
+        return {"files": [{"id": "F0"}]}
+
     async def _api(self, request):
         method = request.match_info["method"]
         token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
         if request.headers.get("Authorization") != f"Bearer {token}":
             return web.json_response({"ok": False, "error": "invalid_auth"})
-        arguments = await request.json() if request.content_type == "application/json" else {}
+        arguments = (
+            await request.json()
+            if request.content_type == "application/json"
+            else {**request.query, **await request.post()}
+        )
         try:
             if method.startswith("chat."):
-                assert "chat:write" in MANIFEST["oauth_config"]["scopes"]["bot"]
+                assert "chat:write" in SCOPES
                 assert time.monotonic() >= self._not_before, "Retry-After was not honoured"
                 if self.refuse_next:
                     return self._refusal(self.refuse_next.pop(0))

@@ -4,12 +4,10 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
-from bot.errors import Busy
-from bot.web import guards
+from tests.serving import eventually
 
 REVIEW = "The plot was dull and the acting was wooden."
 
@@ -121,17 +119,6 @@ def test_other_bad_requests(server):
     assert server.request("GET", "/widget/../settings.py").status == 404
 
 
-def test_the_rate_limit_is_per_address_and_lifts(monkeypatch):
-    limit, clock = guards.RateLimit(2, "Too many."), SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(guards, "time", clock)
-    for address in ("a", "a", "b"):
-        limit.count(address)
-    with pytest.raises(Busy):
-        limit.count("a")
-    clock.monotonic = lambda: 60
-    limit.count("a")
-
-
 def test_only_listed_origins_and_hosts_are_served(server):
     def tasks(**headers):
         return server.request("GET", "/api/tasks", headers=headers)
@@ -180,3 +167,14 @@ def test_a_form_outlasts_the_remembered_messages(server):
         "premise": "A man is walking a dog in the park.",
         "hypothesis": "An animal is outdoors.",
     }
+
+
+def test_metrics_need_the_admin_token_and_logs_hold_no_text(server):
+    chat = server.conversation()
+    chat.say("The marzipan was dull.")
+    assert server.request("GET", "/metrics").status == 401
+    metrics = server.request("GET", "/metrics", headers={"Authorization": "Bearer an-admin-token-for-tests"}).body
+    assert b'askwhy_turns_total{intent="new_input",status="done",task="sentiment"}' in metrics
+    log = eventually(lambda: chat.id in (text := server.log.read_text()) and text)
+    assert json.loads(next(line for line in log.splitlines() if chat.id in line))["intent"] == "new_input"
+    assert "marzipan" not in log and chat.token not in log
