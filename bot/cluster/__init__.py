@@ -4,5 +4,6 @@ import os
 
 # Before Ray is imported.
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ["RAY_SERVE_LOG_TO_STDERR"] = "0"
 if os.environ.get("ASKWHY_RAY_ADDRESS") == "local":
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, what keeps Ray on loopback anywhere

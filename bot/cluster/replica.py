@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,9 +50,17 @@ class Signals:
         return self._raised.get(call)
 
 
+def _keep_own_port_on_loopback() -> None:
+    """Ray Serve opens a port that unpickles requests, on every interface and with no setting. askwhy never uses it."""
+    serve: Any = import_module("ray.serve._private.replica")
+    add_port = serve.add_port_to_grpc_server
+    serve.add_port_to_grpc_server = lambda server, _: add_port(server, "127.0.0.1:0")
+
+
 class Replica:
     def __init__(self, first: Task, device: str | None, cache: Path, stored_photos: bool) -> None:
         os.environ.pop("OMP_NUM_THREADS", None)  # Ray sets it to 1, but a replica has its node's cores
+        _keep_own_port_on_loopback()
         self._device, self._cache = device, cache
         self._explainers: dict[tuple[str, bool], Explainer] = {}
         self._photos: dict[str, bytes] = {}

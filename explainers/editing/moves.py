@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from explainers.english import FUNCTION_WORDS, is_negation, stem
+from explainers.english import AUXILIARIES, FUNCTION_WORDS, is_negation, stem
+from explainers.lexicon import fold, is_finite_verb
 from explainers.text import Span, Splice, apply, sentences, word_distance, words
 
-_DOUBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b", re.IGNORECASE)
+_DOUBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b|\b(?:an?|the) (?:no|some|every)\b", re.IGNORECASE)
 
 
 class Draft:
@@ -64,8 +65,19 @@ class Move:
         size = sum(word_distance(draft.text[start:end], new) for start, end, new in made)
         return cls(made, promise, oddness, vetted, size)
 
-    def stutters(self, text: str) -> bool:
-        """It says a word or two twice running."""
+    def is_ungrammatical(self, draft: Draft) -> bool:
+        """Faults that a small language model misses."""
+        return self._stutters(draft.text) or self._leaves_no_verb(draft)
+
+    def _leaves_no_verb(self, draft: Draft) -> bool:
+        start, end, new = self.splices[0]
+        if " " not in draft.text[start:end].strip():
+            return False
+        first, last = next((span for span in draft.sentences if span[1] >= end), (start, end))
+        return _has_verb(draft.text[first:last]) and not _has_verb(draft.text[first:start] + new + draft.text[end:last])
+
+    def _stutters(self, text: str) -> bool:
+        """It says a word or two twice running, or "a no"."""
         return any(
             len(_DOUBLED.findall(text[max(start - 30, 0) : start] + new + text[end : end + 30]))
             > len(_DOUBLED.findall(text[max(start - 30, 0) : end + 30]))
@@ -84,6 +96,12 @@ class Move:
             for a in self.splices
             for b in other.splices
         )
+
+
+def _has_verb(text: str) -> bool:
+    """With something after it: "She supports." is no sentence either."""
+    found = [fold(text[start:end]) for start, end in words(text)]
+    return any(word in AUXILIARIES or is_finite_verb(word) for word in found[1 : -1 if len(found) < 3 else None])
 
 
 def after(text: str, moves: Iterable[Move]) -> str:

@@ -13,6 +13,7 @@ from explainers.editing.search import Search, lower_words, overlaps
 from explainers.editing.substitutions import Substitutions
 from explainers.editing.tools import Tools
 from explainers.english import FUNCTION_WORDS, content_stems, is_negation, stem
+from explainers.predictors.base import UNDECIDED
 from explainers.text import Span, Splice, splices, surroundings
 from explainers.typography import starts_sentence
 from explainers.why.weights import Weigher
@@ -80,7 +81,7 @@ class Proposer:
         for move in self._generate(draft, blame, effort):
             changed = {word for start, end, _ in move.splices for word in lower_words(draft.text[start:end])}
             added = {word for splice in move.splices for word in lower_words(splice.text)} - changed
-            if not move.size or move.stutters(draft.text) or (added and added <= self.search.added_before):
+            if not move.size or move.is_ungrammatical(draft) or (added and added <= self.search.added_before):
                 continue
             if changed & self.search.changed_before:  # "another" should change something else, if anything else works
                 move.oddness += 1
@@ -110,6 +111,8 @@ class Proposer:
         if self.has_leans and effort > 3 and self.search.predictor.task.prompt and contrast.foil not in draft.text:
             # A model that reads its labels' names is moved by a heading.
             yield Move.of(draft, [Splice(0, 0, f"{contrast.foil}: ")], 1, 0.7)
+        if effort > 3 and not self.has_leans and contrast.foil.lower() in UNDECIDED:
+            yield from rules.beside_the_point(draft)
         if self.source and effort < 2 and self._swaps_choices:
             return
         opposable = [site for site in ranked if draft.lower[site] in opposites() and not self._in_name(draft, site)]

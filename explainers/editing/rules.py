@@ -7,6 +7,7 @@ import numpy as np
 
 from explainers.editing.moves import Draft, Move
 from explainers.english import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation, looks_like_verb
+from explainers.lexicon import is_known
 from explainers.text import Splice
 from explainers.typography import fitted
 
@@ -14,6 +15,7 @@ _CONTRACTED = re.compile(r"\b([a-z]+?) ?n['’]t\b|\b(can)not\b", re.IGNORECASE)
 _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _DENIABLE = AUXILIARIES - {"be", "been"} | {"it's", "that's", "he's", "she's", "they're", "i'm"}
 RATING = re.compile(r"(?<![\d./])(\d{1,2}(?:\.\d)?)(?= ?(?:/|out of|of) ?(4|5|10)\b(?!/)| (stars?)\b)", re.IGNORECASE)
+_DETAILS = ("by accident", "last spring", "in Canada")
 _NUMBER_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -63,6 +65,19 @@ def numbers(draft: Draft, blame: np.ndarray) -> Iterator[Move]:
         else:
             continue
         yield Move.of(draft, [fitted(draft.text, *draft.spans[index], other)], float(blame[index]))
+
+
+def beside_the_point(draft: Draft) -> Iterator[Move]:
+    """Ways to say what another text can neither bear out nor deny: add a detail, or speak of someone else."""
+    if len(draft.sentences) != 1 or not draft.words:
+        return
+    start, end = draft.spans[0][0], draft.spans[-1][1]
+    for rank, detail in enumerate(_DETAILS):
+        yield Move.of(draft, [Splice(end, end, f" {detail}")], 1 - 0.1 * rank, 0.2, vetted=False)
+    if draft.lower[0] == "the":
+        yield Move.of(draft, [Splice(start, start + 1, "A rival of t")], 1.2)
+    elif draft.content[0] and draft.words[0].istitle() and not is_known(draft.lower[0]):
+        yield Move.of(draft, [Splice(start, start, "A rival of ")], 1.2)
 
 
 def deletions(draft: Draft, blame: np.ndarray, sites: list[int]) -> Iterator[Move]:

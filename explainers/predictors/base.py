@@ -14,6 +14,7 @@ from explainers.results import Input, ModelSummary, Place, Prediction
 from explainers.tasks import Task
 
 NO_FLAGS = "no flags"
+UNDECIDED = {"neutral", "not_entailment", "not enough evidence"}
 Memo = dict[object, np.ndarray]  # results that one search may reuse
 
 

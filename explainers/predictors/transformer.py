@@ -17,7 +17,7 @@ from explainers.inputs import joined, texts
 from explainers.models.batching import Merger, in_batches
 from explainers.models.embeddings import load_encoder
 from explainers.models.loading import Model
-from explainers.predictors.base import Memo, Predictor, Token
+from explainers.predictors.base import UNDECIDED, Memo, Predictor, Token
 from explainers.predictors.heads import Classifier, Head, Part, Piece, Prompted, Segments, plain
 from explainers.predictors.pieces import relevant_sentences, windows
 from explainers.results import Input, ModelSummary, Place
@@ -26,7 +26,6 @@ from explainers.text import Span
 INTEGRATION_STEPS = 32
 MERGED_CHARACTERS = 400  # a longer input would hold up the others, and gains nothing from a batch
 Frozen = tuple[tuple[str, str | tuple[str, ...]], ...]  # an input as a key
-_UNDECIDED = {"neutral", "not_entailment", "not enough evidence"}
 
 
 class Pass(NamedTuple):
@@ -124,7 +123,7 @@ class TransformerPredictor(Predictor):
             return np.ones_like(logits)
         if self.multi_label:  # one offending passage is enough for a flag
             return np.eye(len(passes))[logits.argmax(0)].T
-        undecided = [index for index, label in enumerate(labels) if label.lower() in _UNDECIDED]
+        undecided = [index for index, label in enumerate(labels) if label.lower() in UNDECIDED]
         if undecided and len(self.text_fields) > 1:  # most windows say nothing about a claim
             shares = np.eye(len(passes))[log_softmax(logits, 1)[:, undecided[0]].argmin()]
         elif self._choices:  # the window that holds the answer is the one that is sure of it

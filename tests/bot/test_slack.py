@@ -72,7 +72,7 @@ def test_bots_and_edits_are_ignored_and_a_bare_file_is_declined(ann):
     ann.slack.send("events_api", ann.event("The plot was awful.", bot_id="BOTHER"))
     ann.slack.send("events_api", ann.event("The plot was awful.", subtype="message_changed"))
     ann.slack.send("events_api", ann.event("", subtype="file_share", files=[{"id": "F1"}]))
-    assert "only read text" in shown(ann.answers(1)[0])
+    assert "can't read that file" in shown(ann.answers(1)[0])
 
 
 def test_too_many_requests_is_waited_out_and_a_refused_answer_is_not_silence(ann):
