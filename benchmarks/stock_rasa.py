@@ -1,4 +1,4 @@
-"""A turn that needs no model, early and late in a conversation, against stock Rasa: `python -m benchmarks.stock_rasa`.
+"""A warm start, and a turn that needs no model, against stock Rasa: `python -m benchmarks.stock_rasa`.
 
 Stock Rasa is `rasa run` on the same dialogue model, with its REST channel and SQLite tracker. Its action server does no
 work at all, while askwhy's turns run the real action and are stored.
@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import aiohttp
 from aiohttp import web
 
-from benchmarks.clients import COUNTING_TASK, Person, new_session, served
+from benchmarks.clients import Person, new_session, served
 from bot.launcher.environment import ensure_environment
 from bot.launcher.training import ensure_model, project_variables
 from bot.settings import Settings
@@ -34,7 +34,9 @@ async def milliseconds(say: Callable[[], Awaitable[object]], turns: list[int]) -
     return {turn: round(1000 * median(seconds[turn - 6 : turn + 5]), 1) for turn in turns}
 
 
-async def stock(session: aiohttp.ClientSession, folder: Path) -> dict[int, float]:
+async def stock(session: aiohttp.ClientSession, folder: Path) -> tuple[float, dict[int, float]]:
+    """The seconds until its first answer, and its turns' times."""
+
     async def act(request: web.BaseRequest) -> web.Response:
         await request.content.read()
         return web.json_response({"events": [], "responses": [{"text": "You're welcome."}]})
@@ -67,12 +69,14 @@ async def stock(session: aiohttp.ClientSession, folder: Path) -> dict[int, float
         environment.command("cli", "run", "--quiet", *options),
         project_variables(settings, environment),
     )
+    started = time.perf_counter()
     rasa = await asyncio.create_subprocess_exec(*command, env=variables, cwd=folder, stderr=subprocess.DEVNULL)
     try:
         while rasa.returncode is None:
             with suppress(aiohttp.ClientConnectorError):
-                return await milliseconds(say, [10, 300])
-            await asyncio.sleep(1)
+                await say()
+                return time.perf_counter() - started, await milliseconds(say, [10, 300])
+            await asyncio.sleep(0.1)
         raise RuntimeError("Rasa did not start.")
     finally:
         rasa.terminate()
@@ -81,11 +85,16 @@ async def stock(session: aiohttp.ClientSession, folder: Path) -> dict[int, float
 
 async def main() -> None:
     async with new_session() as session:
-        with served("--task", COUNTING_TASK) as server:
+        started = time.perf_counter()
+        with served() as server:
             person = await Person.arrive(session, server.url)
+            await person.send(text="A dull film.")
+            start = time.perf_counter() - started
+            await person.send(text="how do I change it?")  # so that no model is still loading
             ours = await milliseconds(lambda: person.send(text="thanks"), [10, 300, 1000])
         with TemporaryDirectory() as folder:
-            theirs = await stock(session, Path(folder))
+            their_start, theirs = await stock(session, Path(folder))
+    print(f"From starting to the first answer: askwhy {start:.1f} s, stock Rasa {their_start:.1f} s")
     print(f"Milliseconds by turn: askwhy {ours}, stock Rasa {theirs}")
     print(f"Turn 1,000 against 10: {ours[1000] / ours[10]:.2f}×. Faster at turn 300: {theirs[300] / ours[300]:.1f}×")
 

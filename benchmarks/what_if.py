@@ -3,7 +3,8 @@
 python -m benchmarks.what_if CASES.jsonl [--time]
 
 A case has `say`, `expect`, and either `text` or `task` and `input`. `expect` is the resulting text (or the changed
-fields), a list of acceptable ones, null where the only right answer is a question, or "described".
+fields), a list of acceptable ones, null where the only right answer is a question, or "described". A line without
+`say` gives the input for the lines below it.
 """
 
 import argparse
@@ -36,7 +37,13 @@ def judge(case: dict[str, Any]) -> tuple[str, object]:
 
 
 def read_cases(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    cases, shared = [], {}
+    for line in map(json.loads, filter(str.strip, path.read_text(encoding="utf-8").splitlines())):
+        if "say" in line:
+            cases.append(shared | line)
+        else:
+            shared = line
+    return cases
 
 
 def report_time(cases: list[dict[str, Any]]) -> None:

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -50,18 +51,24 @@ class Batch:
         rows = iter(tqdm(self.rows, unit=" rows", mininterval=0.2 if sys.stderr.isatty() else 10))
         with _journal(self.journals, self.name) as journal:
             for row in rows:
-                if (line := _recalled(journal, row)) is None:
+                if (line := _recalled(journal, self._key(row))) is None:
                     rows = chain([row], rows)
                     break
                 yield row, line
             with closing(self._computed(work, rows, size)) as computed:
                 for row, line in computed:
                     if journal:
-                        journal.write(json.dumps([_digest(row), line]).encode() + b"\n")
+                        journal.write(json.dumps([self._key(row), line]).encode() + b"\n")
                         journal.flush()
                     yield row, line
 
-    def _computed(self, work: Work, rows: Iterator[Row], size: int) -> Any:
+    def _key(self, row: Row) -> str:
+        photo = Path(
+            str((row.input or {}).get(self.explainer.task.field_of_kind("image") or "")).partition("#hide=")[0]
+        )
+        return _digest((row, os.path.isfile(photo) and photo.stat().st_mtime_ns))  # noqa: PTH113
+
+    def _computed(self, work: Work, rows: Iterator[Row], size: int) -> Generator[tuple[Row, Line], None, None]:
         running: deque[Future[list[tuple[Row, Line]]]] = deque()
         pool = ThreadPoolExecutor(self.at_once)
         try:
@@ -113,12 +120,12 @@ def _journal(folder: Path, name: str) -> Iterator[BinaryIO | None]:
         path.unlink(missing_ok=True)
 
 
-def _recalled(journal: BinaryIO | None, row: Row) -> Line | None:
-    """The journal's next result, if it is whole and for this row. From the first that is not, it is forgotten."""
+def _recalled(journal: BinaryIO | None, key: str) -> Line | None:
+    """The journal's next result, if it is whole and has this key. From the first that is not, it is forgotten."""
     if journal is None:
         return None
     position, text = journal.tell(), journal.readline()
-    if text.endswith(b"\n") and (entry := json.loads(text))[0] == _digest(row):
+    if text.endswith(b"\n") and (entry := json.loads(text))[0] == key:
         return entry[1]
     journal.truncate(position)
     return None

@@ -46,6 +46,8 @@ def add_batch_arguments(parser: ArgumentParser) -> None:
 
 
 def open_batch(args: Namespace, ask: "Ask") -> "Batch":
+    from importlib.metadata import version
+
     from bot.batch import Batch
     from bot.placement import explainer_for, rows_at_once
     from bot.render.terminal import StatusLine
@@ -69,7 +71,7 @@ def open_batch(args: Namespace, ask: "Ask") -> "Batch":
     explainer = explainer_for(task, settings)
     with StatusLine() as status:
         explainer.prepare(ask, request, Control(progress=status.show))
-    name = repr((args.run.__module__, ask, args.file.resolve(), request, explainer.fingerprint()))
+    name = repr((version("askwhy"), args.run.__module__, ask, args.file.resolve(), request, explainer.fingerprint()))
     return Batch(explainer, chain(first, rows), request, settings.cache / "unfinished", name, rows_at_once(explainer))
 
 

@@ -86,7 +86,10 @@ class Predictor(ABC):
         """The parts that the model never sees, and the sentences picked from documents."""
         return [], []
 
-    def gradients(self, input: Input, direction: np.ndarray, integrated: bool = False) -> list[Token]:
+    def gradients(
+        self, input: Input, direction: np.ndarray, integrated: bool = False, most_windows: int | None = None
+    ) -> list[Token]:
+        """With `most_windows`, only for those parts of a long input that speak most for `direction`."""
         raise Unsupported("This method needs gradients, which a model given as a function does not have.")
 
     def representations(self, inputs: Sequence[Input]) -> tuple[np.ndarray, np.ndarray]:

@@ -24,6 +24,7 @@ from explainers.results import Input, ModelSummary, Place
 from explainers.text import Span
 
 INTEGRATION_STEPS = 32
+REMEMBERED_WINDOWS = 512
 MERGED_CHARACTERS = 400  # a longer input would hold up the others, and gains nothing from a batch
 Frozen = tuple[tuple[str, str | tuple[str, ...]], ...]  # an input as a key
 
@@ -75,6 +76,7 @@ class TransformerPredictor(Predictor):
             )
             self._truncating("")
         self._recent = lru_cache(256)(self._alone)
+        self._windows: Memo = {}  # so that a small change to a long input costs one window
         self._merged = Merger(self._together)
 
     def labels(self, input: Input) -> list[str]:
@@ -91,7 +93,11 @@ class TransformerPredictor(Predictor):
 
     def _together(self, inputs: list[Frozen]) -> list[np.ndarray]:
         thawed: list[Input] = [{name: v if isinstance(v, str) else list(v) for name, v in input} for input in inputs]
-        return self._pooled(thawed, True, {})
+        if len(repr(inputs[0])) < MERGED_CHARACTERS:
+            return self._pooled(thawed, True, {})
+        logits = self._pooled(thawed, True, windows := dict(self._windows))
+        self._windows = dict([*windows.items()][-REMEMBERED_WINDOWS:])
+        return logits
 
     def _pooled(self, inputs: Sequence[Input], exact: bool, memo: Memo) -> list[np.ndarray]:
         planned = [(self._passes(input), tuple(self.labels(input))) for input in inputs]
@@ -187,11 +193,17 @@ class TransformerPredictor(Predictor):
                     unread.append(_place(part._replace(text=rest, start=start)))
         return unread, relied_on
 
-    def gradients(self, input: Input, direction: np.ndarray, integrated: bool = False) -> list[Token]:
+    def gradients(
+        self, input: Input, direction: np.ndarray, integrated: bool = False, most_windows: int | None = None
+    ) -> list[Token]:
         passes, labels = self._passes(input), tuple(self.labels(input))
         shares = np.ones((1, len(labels)))
         if len(passes) > 1:
-            shares = self._shares(passes, labels, self._score([(passes, labels)], False, {})[0])
+            (logits,) = self._score([(passes, labels)], True, dict(self._windows))
+            shares = self._shares(passes, labels, logits).copy()
+            counting = np.flatnonzero(np.abs(shares * direction).max(1) > 1e-4)
+            strongest_first = counting[np.argsort(-(shares * logits)[counting] @ direction, kind="stable")]
+            shares[strongest_first[most_windows or len(passes) :]] = 0
         return [
             token
             for one, share in zip(passes, shares, strict=True)

@@ -16,6 +16,7 @@ from explainers.text import sentences, surroundings
 
 BUDGET = 280  # of Predictor.cost: a second or two on two cores
 SHORT = 70  # words; up to here, every trial reads the whole input
+MOST_WINDOWS = 3  # of a long input, searched for its strongest words
 MAX_OCCLUSIONS = 250  # past this many words, neighbours are hidden together
 
 
@@ -67,7 +68,7 @@ class Weigher:
         """Gradients say where to look; deleting the words measures what they do."""
         trials = int(BUDGET / self.predictor.cost(self.input))
         if self.predictor.has_gradients:
-            sizes = self.salience()
+            sizes = self.salience(MOST_WINDOWS)
         elif len(self.words) > 4 * SHORT:
             return self._by_sentence(np.ones(len(self.words)), len(self.words))
         else:
@@ -76,12 +77,14 @@ class Weigher:
             return self._greedy(sizes, max(trials, 10))
         return self._by_sentence(sizes, int(np.clip(trials * len(self.words) / 45, 12, 40)))
 
-    def salience(self) -> np.ndarray:
+    def salience(self, most_windows: int | None = None) -> np.ndarray:
         """How much the answer hangs on each word, for or against."""
         if not self.words:
             return np.zeros(0)
         if self.predictor.has_gradients:
-            return per_word(self.predictor.gradients(self.input, self.contrast.direction), self.words)[0]
+            return per_word(
+                self.predictor.gradients(self.input, self.contrast.direction, False, most_windows), self.words
+            )[0]
         return np.abs(self._by_sentence(np.ones(len(self.words)), len(self.words)))
 
     def _greedy(self, sizes: np.ndarray, trials: int) -> np.ndarray:
