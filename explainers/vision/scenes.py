@@ -9,6 +9,7 @@ from explainers.prose import rationales
 from explainers.prose.writer import load_writer
 from explainers.results import Rationale, Scene, Why
 from explainers.tasks import Task
+from explainers.text import sentences
 from explainers.vision.detector import Detector
 from explainers.vision.photos import Photo
 from explainers.vision.things import counted, kinds_in, things_named
@@ -70,7 +71,8 @@ class Scenes:
         prompt = self.viewer.prompt(request, opening)
         for ways in (1, rationales.ATTEMPTS + 1):
             written = self.viewer.write(photo, [prompt], LONGEST_REASON, control, ways)
-            yield from (f"{draft.text}." for draft in written[ways > 1 :] if draft)
+            for text in (f"{draft.text.rstrip('.')}." for draft in written[ways > 1 :] if draft):
+                yield text[slice(*sentences(text)[0])]
 
 
 def request_for(task: Task, why: Why) -> tuple[str, str]:
