@@ -28,7 +28,8 @@ Row = dict[str, Any]
 
 
 class Bench:
-    def __init__(self) -> None:
+    def __init__(self, writes: bool) -> None:
+        self.writes = writes
         tasks = {fusion: load_task("vqa").model_copy(update={"fusion": fusion}) for fusion in ("hybrid", "uniform")}
         self.fusions = {fusion: Explainer(task) for fusion, task in tasks.items()}
         self.vqa, self.entailment = self.fusions["hybrid"], Explainer("visual_entailment")
@@ -72,7 +73,9 @@ class Bench:
     def question(self, row: Row) -> None:
         prediction = self.vqa.predict(row)
         self.seen["accuracy"].append(prediction.label == row["choices"][row["label"]])
-        self.rationales(why := self.vqa.why(row), row["explanations"])
+        why = self.vqa.why(row)
+        if self.writes:
+            self.rationales(why, row["explanations"])
         if why.without:
             before, chance = prediction.chance(why.fact), random.Random(row["id"])
             hidden = [Name(row["image"]).hiding([_moved(why.regions[0].box, chance)]) for _ in range(RANDOM_BOXES)]
@@ -92,7 +95,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["photos", "photo_questions"])
     parser.add_argument("--rows", type=int)
-    args, bench = parser.parse_args(), Bench()
+    parser.add_argument("--no-rationales", action="store_true", help="for photo_questions")
+    args = parser.parse_args()
+    bench = Bench(not args.no_rationales)
     for name in [args.only] if args.only else ["photo_questions", "photos"]:
         rows = [row | {"image": str(args.data / row["image"])} for row in last_rows(args.data, name, args.rows)]
         for row, other in zip(rows, rows[1:] + rows[:1], strict=True):

@@ -29,10 +29,8 @@ async def why(chat: Chat, subject: Subject, foil: str | None) -> None:
 
 async def regions(chat: Chat, subject: Subject, foil: str | None) -> Why:
     found = await chat.turn.explain(lambda model, control: model.why(subject.input, foil, "fast", control))
-    contrast = (
-        named(found.fact)
-        if found.prediction.flags is not None
-        else f"{named(found.fact)} rather than {named(found.foil)}"
+    contrast = named(found.fact) + (
+        f" rather than {named(found.foil)}" if foil and found.prediction.flags is None else ""
     )
     blocks: list[Block | str] = [f"No part of the photo stands out as the reason for {contrast}."]
     if found.without:

@@ -1,11 +1,15 @@
 """The three questions, for a predictor that looks at a photo."""
 
+from functools import partial
+
 import numpy as np
+from scipy.special import logsumexp
 
 from explainers.control import Control
 from explainers.editing.search import Budget, Interrupted
 from explainers.errors import BadInput
 from explainers.models.loading import once
+from explainers.predictors.base import Contrast
 from explainers.predictors.photo import PhotoPredictor, PhotoQuestions, gist
 from explainers.prose.writer import load_writer
 from explainers.results import Change, ChangeRequest, Edit, Input, Rationale, Region, Scene, Why
@@ -14,6 +18,10 @@ from explainers.vision.detector import load_detector
 from explainers.vision.photos import Name
 from explainers.vision.scenes import Scenes
 from explainers.vision.viewer import VIEWER, load_viewer
+
+
+def _over_all_others(contrast: Contrast, logits: np.ndarray) -> np.ndarray:
+    return logits[:, contrast.fact_index] - logsumexp(np.delete(logits, contrast.fact_index, 1), 1)
 
 
 class PhotoExplainer:
@@ -42,8 +50,9 @@ class PhotoExplainer:
         predictor = self._predictor
         prediction = predictor.predict(input)
         contrast = predictor.contrast(prediction, foil)
-        found = regions.weighed(predictor, input, contrast, self.objects(input, control), control)
-        control.progress("Checking a region", None)
+        any_other = foil is None and not predictor.multi_label
+        lead = partial(_over_all_others, contrast) if any_other else contrast.margin
+        found = regions.weighed(predictor, input, lead, self.objects(input, control), control)
         return Why(
             input=input,
             prediction=prediction,

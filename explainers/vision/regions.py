@@ -6,11 +6,11 @@ import numpy as np
 
 from explainers.control import Control
 from explainers.editing.search import Budget
-from explainers.predictors.base import Contrast
 from explainers.predictors.photo import PhotoPredictor
 from explainers.results import Box, Edit, Input, Region
 from explainers.vision.photos import area, overlap
 
+Score = Callable[[np.ndarray], np.ndarray]  # from rows of logits
 MOST_OBJECTS = 4
 MOST_SHOWN = 3
 _SMALLEST, _LARGEST = 0.01, 0.6  # shares of the photo, for an object to be worth hiding
@@ -32,23 +32,35 @@ def _candidates(predictor: PhotoPredictor, objects: Sequence[Region]) -> list[Re
 
 
 def weighed(
-    predictor: PhotoPredictor, input: Input, contrast: Contrast, objects: Sequence[Region], control: Control
+    predictor: PhotoPredictor, input: Input, lead: Score, objects: Sequence[Region], control: Control
 ) -> list[Region]:
-    """A few regions that hardly overlap, strongest first. A weight is the fall in the fact's lead over the foil."""
+    """A few regions that hardly overlap, strongest first. A weight is the fall in `lead` with that region hidden."""
     control.progress("Hiding parts of the photo in turn", None)
-    regions = _candidates(predictor, objects)
-    lead = contrast.margin(predictor.logits([input])[0])
-    falls = lead - contrast.margin(predictor.estimates(input, [region.box for region in regions]))
-    control.check()
-    # Any large region matters somewhat, so a small one with most of its effect says more.
-    merit = falls / np.array([max(area(region.box), 0.1) for region in regions]) ** 0.5
-    shown: list[Region] = []
-    for index in np.argsort(-merit, kind="stable"):
-        box = regions[index].box
-        apart = all(overlap(box, other.box) < 0.3 * min(area(box), area(other.box)) for other in shown)
-        if apart and merit[index] > max(0.35 * merit.max(), 0) and len(shown) < MOST_SHOWN:
-            shown.append(regions[index].model_copy(update={"weight": round(float(falls[index]), 2)}))
-    return shown
+    regions, whole = _candidates(predictor, objects), lead(predictor.logits([input]))[0]
+    falls = whole - lead(predictor.estimates(input, [region.box for region in regions]))
+    likeliest: list[Region] = []
+    for region in _by_merit(
+        [r.model_copy(update={"weight": fall}) for r, fall in zip(regions, falls.tolist(), strict=True)]
+    ):
+        if len(likeliest) < MOST_SHOWN and all(_apart(region.box, other.box) for other in likeliest):
+            likeliest.append(region)
+    for done, region in enumerate([] if predictor.estimates_are_exact else likeliest):
+        control.check()
+        control.progress("Checking the likeliest regions", done / len(likeliest))
+        hidden = predictor.among_labels_of(input).logits([predictor.hiding(input, [region.box])])
+        region.weight = float(whole - lead(hidden)[0])
+    ranked = _by_merit(likeliest)
+    return [region for region in ranked if region.weight > max(ranked[0].weight / 3, 0)]
+
+
+def _by_merit(regions: list[Region]) -> list[Region]:
+    """Any large region matters somewhat, so a small one with most of its effect says more."""
+    return sorted(regions, key=lambda region: -region.weight / max(area(region.box), 0.1) ** 0.5)
+
+
+def _apart(a: Box, b: Box) -> bool:
+    """Or one is much the smaller, as an object within a quarter of the photo."""
+    return overlap(a, b) < 0.4 * max(area(a), area(b))
 
 
 class Hiding:
@@ -59,7 +71,7 @@ class Hiding:
         predictor: PhotoPredictor,
         input: Input,
         budget: Budget,
-        shortfall: Callable[[np.ndarray], np.ndarray],
+        shortfall: Score,
         accepts: Callable[[Edit], bool],
     ) -> None:
         self._predictor, self._input, self._budget = predictor, input, budget
