@@ -1,7 +1,7 @@
 """Export and replay: `python -m benchmarks.conversations [--replay DATA_FOLDER]`.
 
 Measures the memory of exporting 10,000 and 100,000 turns. With --replay it instead logs conversations on each built-in
-text task and replays them.
+text task, an input and a question each, and replays them.
 """
 
 import argparse
@@ -12,10 +12,9 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.load import QUESTIONS
 from bot.engine.engine import Engine
 from bot.records import Conversation, Message, TurnRecord
 from bot.settings import Settings
@@ -25,6 +24,16 @@ from bot.store.log import Log
 from explainers.datasets import read_rows
 
 _FILES = {"sentiment": "sentences", "topic": "topics", "nli": "nli", "factcheck": "claims", "choice": "commonsense"}
+_QUESTIONS = [
+    *("why?", "how do I change it?", "explain in words", "what if I remove the last word?", "how sure are you?"),
+    *(
+        "what if I add 'today' at the end?",
+        "what does it say?",
+        "what model is this?",
+        "what if it were in capitals?",
+        "help",
+    ),
+]
 # A child's peak starts at its parent's size, so a small process stands between.
 _PEAK_MEMORY = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)[2].ru_maxrss)"
 
@@ -42,11 +51,11 @@ async def one_turn(log: Log) -> TurnRecord:
 async def converse(log: Log, folder: Path, each: int) -> None:
     async with Engine(Settings(), log, preload=False) as engine:
         for task, name in _FILES.items():
-            for row in islice(read_rows(folder / f"{name}.jsonl", engine.models.task(task)), each):
+            rows = islice(read_rows(folder / f"{name}.jsonl", engine.models.task(task)), each)
+            for row, question in zip(rows, cycle(_QUESTIONS)):
                 conversation = await engine.open("web", task)
                 await say(engine, conversation, Message.model_validate({"input": row.input}))
-                for question in QUESTIONS:
-                    await say(engine, conversation, Message(text=question))
+                await say(engine, conversation, Message(text=question))
 
 
 def askwhy(home: Path, *args: str | Path) -> int:

@@ -132,7 +132,7 @@ async def limits(_: Path) -> None:
             for name, path, data in oversized():
                 started, headers = time.perf_counter(), {"Content-Type": "application/json"}
                 status, answer = await person.request("POST", path, data=io.BytesIO(data), headers=headers)
-                print(f"Too much {name}: {status} in {time.perf_counter() - started:.2f} s. {answer['error']}")
+                print(f"Past the limit on {name}: {status} in {time.perf_counter() - started:.2f} s. {answer['error']}")
             await person.send(text="hello")
 
 

@@ -15,6 +15,7 @@ MARGIN = 0.2  # logits past the boundary, so that a flip at reduced precision ho
 TRIALS = (3, 6, 10, 16)  # moves measured in a round, by effort
 DECISIVE = 2.0  # logits further; the first round settles for no less
 TOO_ODD = 1.8
+PILING_UP = 4  # past this effort, a text whose many words each decide the answer is treated as a long one
 CLEAR = 0.85  # a flip is clear when the model is this far as sure of the foil as it was of the fact, in logits
 MAX_FIRMING_MOVES = 2
 # Of Predictor.cost. The dearer a pass, the fewer moves are tried, and the more of them are taken at once.
@@ -43,6 +44,7 @@ class FastSearch:
             long = (
                 len(draft.words) > LONG and self.search.divisible and (self.proposer.has_leans or pass_cost > TOO_DEAR)
             )
+            long |= effort > PILING_UP and self.proposer.has_leans and pass_cost > DEAR
             tolerance = min((0.5 + 0.25 * effort) / self.pickiness, TOO_ODD) + bool(self.search.changed_before)
             self.search.step()
             moves = self.proposer.moves(draft, effort, _changed(original, draft.text))

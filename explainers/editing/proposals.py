@@ -109,8 +109,8 @@ class Proposer:
         if self.source and effort > 1:
             yield from self._restatements(draft, blame)
         if self.has_leans and effort > 3 and self.search.predictor.task.prompt and contrast.foil not in draft.text:
-            # A model that reads its labels' names is moved by a heading.
-            yield Move.of(draft, [Splice(0, 0, f"{contrast.foil}: ")], 1, 0.7)
+            # A model that reads its labels' names is moved by a tag.
+            yield Move.of(draft, [Splice(end := len(draft.text.rstrip()), end, f" Topic: {contrast.foil}")], 2, 0.3)
         if effort > 3 and not self.has_leans and contrast.foil.lower() in UNDECIDED:
             yield from rules.beside_the_point(draft)
         if self.source and effort < 2 and self._swaps_choices:
