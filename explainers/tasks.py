@@ -55,7 +55,7 @@ class Task(BaseModel):
     editor: str | None = None  # a folder made by `askwhy train editor`
     writer: str | None = None  # the model that writes rationales
     reviewer: str | None = None  # the model that gives second opinions
-    fusion: Literal["hybrid", "uniform"] = "hybrid"  # how a photo reaches the writer of rationales
+    fusion: Literal["hybrid", "uniform"] = "uniform"  # how a photo reaches the writer of rationales
     statement: str = "This text is {label}."  # what a label claims about a text, for the reviewer
     examples: list[Input] = []
 

@@ -27,7 +27,7 @@ def test_the_three_questions(chat):
     assert (answer["task"], answer["prediction"]["label"].lower()) == ("vqa", "red")
     why = chat.say("why?")
     assert why["regions"][0]["box"][:2] == [0, 0] and pictures(why)[0]["regions"] == why["regions"]
-    assert "red" in why["rationale"].lower()
+    assert why["rationale"].startswith('The answer is "Red" because the photo shows')
     hidden = answer["input"] | {"image": answer["input"]["image"] + "#hide=0,0,0.5,0.5"}
     covered = chat.send(intent="what_if", input=hidden)
     assert covered["edit"]["prediction"]["label"].lower() != "red" and pictures(covered)[0]["photo"] == hidden["image"]
