@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+DEV := .venv/installed-dev
 
 .PHONY: run chat test lint pins
 
@@ -10,10 +11,10 @@ run: $(INSTALLED)  ## make run ARGS="--task nli"
 chat: $(INSTALLED)
 	$(BIN)/askwhy chat $(ARGS)
 
-test: $(INSTALLED)
+test: $(DEV)
 	$(BIN)/pytest $(ARGS)
 
-lint: $(INSTALLED)
+lint: $(DEV)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
@@ -32,5 +33,10 @@ $(BIN)/pip:
 # The tested torch, unless .venv has one already: install another build first to use that instead.
 $(INSTALLED): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip show --quiet torch 2>/dev/null || $(BIN)/pip install torch==2.13.0
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --python $(BIN)/python --editable .
+	touch $@
+
+$(DEV): $(INSTALLED)
+	$(BIN)/uv pip install --python $(BIN)/python --editable ".[dev]"
 	touch $@
