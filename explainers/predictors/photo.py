@@ -1,7 +1,6 @@
 """Predictors that look at a photo: an image classifier, or a vision-language model that answers questions."""
 
 import copy
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,14 +9,12 @@ from string import ascii_uppercase
 
 import numpy as np
 import transformers
-from PIL.Image import Image
 
 from explainers.control import UNWATCHED, Control
 from explainers.english import content_stems
 from explainers.errors import BadInput, TooLarge, Unsupported
 from explainers.inputs import joined
 from explainers.lexicon import number_in
-from explainers.models.batching import in_batches
 from explainers.models.hub import classifies_images, pretrained
 from explainers.models.loading import Model, load
 from explainers.predictors.base import Memo, Predictor
@@ -25,7 +22,7 @@ from explainers.predictors.heads import Part, fill_prompt, plain
 from explainers.predictors.transformer import summary_of
 from explainers.results import Box, Input, ModelSummary, Prediction
 from explainers.tasks import Task
-from explainers.vision.photos import Album, Name, Photo, covered
+from explainers.vision.photos import Album, Name, Photo
 from explainers.vision.viewer import Viewer, load_viewer
 
 OPEN_ANSWERS = 5
@@ -33,7 +30,7 @@ LONGEST_ANSWER = 20  # tokens
 
 
 class PhotoPredictor(Predictor):
-    estimates_are_exact = False
+    is_slow = False  # seconds for each photo
 
     def __init__(self, task: Task, model: Model, album: Album) -> None:
         self.task, self.model, self.device, self.album = task, model, model.device, album
@@ -45,17 +42,11 @@ class PhotoPredictor(Predictor):
     def hiding(self, input: Input, boxes: Sequence[Box]) -> Input:
         return {**input, self.field: Name.read(input[self.field]).hiding(boxes)}
 
-    @abstractmethod
-    def estimates(self, input: Input, boxes: Sequence[Box]) -> np.ndarray:
-        """About the logits with each box hidden, at less cost than `logits`."""
-
     def summary(self) -> ModelSummary:
         return summary_of(self.model, [] if self.task.field_of_kind("choices") else self.labels({}))
 
 
 class ImageClassifier(PhotoPredictor):
-    estimates_are_exact = True
-
     def __init__(self, task: Task, model: Model, album: Album) -> None:
         super().__init__(task, model, album)
         self._prepared = pretrained(transformers.AutoImageProcessor.from_pretrained, model.name)
@@ -65,7 +56,7 @@ class ImageClassifier(PhotoPredictor):
             raise BadInput(f"The model “{model.name}” has {len(own)} labels, but the task lists {len(task.labels)}.")
         counts = Counter(own)  # ImageNet has two kinds of crane
         self._labels = task.labels or [name if counts[name] == 1 else f"{name} ({at})" for at, name in enumerate(own)]
-        self._recent = lru_cache(16)(lambda photo: self._classify([photo.image])[0])
+        self._recent = lru_cache(32)(self._classify)
 
     def labels(self, input: Input) -> list[str]:
         return self._labels
@@ -73,17 +64,10 @@ class ImageClassifier(PhotoPredictor):
     def logits(self, inputs: Sequence[Input], exact: bool = True, memo: Memo | None = None) -> np.ndarray:
         return np.array([self._recent(self.photo(input)) for input in inputs])
 
-    def estimates(self, input: Input, boxes: Sequence[Box]) -> np.ndarray:
-        image = self.photo(input).image
-        return self._classify([covered(image, [box]) for box in boxes])
-
-    def _classify(self, images: list[Image]) -> np.ndarray:
-        def run(group: list[int]) -> np.ndarray:
-            batch = self._prepared([images[index] for index in group], return_tensors="pt").to(self.device)
-            with self.model.use() as network:
-                return network(**batch).logits.cpu().double().numpy()
-
-        return np.array(in_batches([256] * len(images), self.device, run))
+    def _classify(self, photo: Photo) -> np.ndarray:
+        batch = self._prepared(photo.image, return_tensors="pt").to(self.device)
+        with self.model.use() as network:
+            return network(**batch).logits[0].cpu().double().numpy()
 
 
 class PhotoQuestions(PhotoPredictor):
@@ -92,7 +76,7 @@ class PhotoQuestions(PhotoPredictor):
 
     def __init__(self, task: Task, viewer: Viewer, album: Album) -> None:
         super().__init__(task, viewer.model, album)
-        self.viewer = viewer
+        self.viewer, self.is_slow = viewer, self.device == "cpu"
         self._words = {label: word for word, label in task.rename.items()} or {label: label for label in task.labels}
         if len({*viewer.first_tokens(list(self._words.values()))}) < len(self._words):
             raise BadInput(f"Two labels of {task.name} start alike; give them different words with “rename:”.")
@@ -124,11 +108,6 @@ class PhotoQuestions(PhotoPredictor):
 
     def predict_all(self, inputs: Sequence[Input]) -> list[Prediction]:
         return [self._open(i) if self.is_open(i) else self.decide(i, self.logits([i])[0]) for i in inputs]
-
-    def estimates(self, input: Input, boxes: Sequence[Box]) -> np.ndarray:
-        photo, prompt, tokens = self.photo(input), self._prompt(input), self._tokens(input)
-        whole, *hidden = self.viewer.next_token_without(photo, [None, *boxes], prompt, tokens)
-        return self.logits([input]) + (np.array(hidden) - whole)
 
     def cost(self, input: Input) -> float:
         rows = OPEN_ANSWERS if self.is_open(input) else 1

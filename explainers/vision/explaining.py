@@ -31,8 +31,7 @@ class PhotoExplainer:
     def prepare(self, control: Control, writing: bool = False) -> None:
         load_detector(self._device, control)
         if writing or isinstance(self._predictor, PhotoQuestions):
-            (viewer := self._scenes(control).viewer).model.prepare()
-            _ = viewer.blank
+            self._scenes(control).viewer.model.prepare()
         if writing and self._predictor.task.fusion == "uniform":
             load_writer(self._predictor.task, self._device, control).model.prepare()
 

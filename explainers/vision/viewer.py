@@ -1,7 +1,7 @@
 """A vision-language model of the SmolVLM family. A photo is encoded once, and every question continues from there."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from inspect import signature
 from typing import Any, NamedTuple
 
@@ -15,8 +15,7 @@ from explainers.control import Control
 from explainers.errors import TooLarge, Unsupported
 from explainers.models.batching import in_batches
 from explainers.models.loading import Model, load, load_config, once
-from explainers.results import Box
-from explainers.vision.photos import GREY, Photo, overlap
+from explainers.vision.photos import Photo
 
 VIEWER = "HuggingFaceTB/SmolVLM-500M-Instruct"
 FAMILY = ("idefics3", "smolvlm")
@@ -25,9 +24,7 @@ _BEFORE, _AFTER = "<|im_start|>User:<fake_token_around_image><global-img>", "<fa
 _CACHE = "cache" if "cache" in signature(transformers.LlamaModel.forward).parameters else "past_key_values"  # renamed
 
 
-class Sight(NamedTuple):
-    vectors: Tensor  # one for each cell of a square grid
-    past: list[tuple[Tensor, Tensor]]  # the language model's keys and values once it has read them
+Sight = list[tuple[Tensor, Tensor]]  # the language model's keys and values once it has read a photo
 
 
 class Written(NamedTuple):
@@ -40,10 +37,10 @@ class _Reader:
 
     def __init__(self, model: Model, network: Any, sight: Sight, rows: int) -> None:
         self._model, self._network, self._cache = model, network, transformers.DynamicCache()
-        for layer, pair in enumerate(sight.past):
+        for layer, pair in enumerate(sight):
             keys, values = (part.to(network.dtype).expand(rows, -1, -1, -1) for part in pair)
             self._cache.update(keys, values, layer)
-        self._mask = torch.ones(rows, sight.past[0][0].shape[2], dtype=torch.long, device=model.device)
+        self._mask = torch.ones(rows, sight[0][0].shape[2], dtype=torch.long, device=model.device)
 
     def __call__(self, tokens: Sequence[list[int]]) -> Tensor:
         """The states of these further tokens. Padding goes in front, so that all rows end together."""
@@ -68,7 +65,7 @@ class Viewer:
             raise Unsupported(f"The model “{name}” is neither an image classifier nor of the SmolVLM family.")
         self.model = load(name, transformers.AutoModelForImageTextToText, device, control)
         self._end, self._stop = self.model.tokenizer.convert_tokens_to_ids(["<end_of_utterance>", "."])
-        self.see = lru_cache(32)(self._see)
+        self.see = lru_cache(48)(self._see)
 
     def _ids(self, text: str) -> list[int]:
         return self.model.tokenizer(text, add_special_tokens=False).input_ids
@@ -79,27 +76,15 @@ class Viewer:
             raise TooLarge(f"The text that goes with a photo is longer than the limit of {MAX_TOKENS:,} tokens.")
         return ids
 
-    def _vectors(self, image: Image.Image) -> Tensor:
-        side = self.model.config.vision_config.image_size
-        values = torch.tensor(np.array(image.resize((side, side), Image.Resampling.LANCZOS)), device=self.model.device)
-        with self.model.use() as network:
-            return network.model.connector(network.model.vision_model(values.permute(2, 0, 1)[None] / 127.5 - 1)[0])[0]
-
-    def _framed(self, network: Any, vectors: Tensor, then: Sequence[int] = ()) -> Tensor:
-        table = network.get_input_embeddings()
-        sides = (self._ids(_BEFORE), [*self._ids(_AFTER), *then])
-        before, after = (table(torch.tensor(ids, device=vectors.device)).expand(len(vectors), -1, -1) for ids in sides)
-        return torch.cat([before, vectors.to(before.dtype), after], 1)
-
     def _see(self, photo: Photo) -> Sight:
-        vectors = self._vectors(photo.image)
+        side, device = self.model.config.vision_config.image_size, self.model.device
+        values = torch.tensor(np.array(photo.image.resize((side, side), Image.Resampling.LANCZOS)), device=device)
         with self.model.use() as network:
-            read = network.model.text_model(inputs_embeds=self._framed(network, vectors[None]), use_cache=True)
-        return Sight(vectors, [(layer.keys, layer.values) for layer in read.past_key_values.layers])
-
-    @cached_property
-    def blank(self) -> Tensor:
-        return self._vectors(Image.new("RGB", (8, 8), GREY))
+            parts, table = network.model, network.get_input_embeddings()
+            vectors = parts.connector(parts.vision_model(values.permute(2, 0, 1)[None] / 127.5 - 1)[0])
+            before, after = (table(torch.tensor([self._ids(text)], device=device)) for text in (_BEFORE, _AFTER))
+            read = parts.text_model(inputs_embeds=torch.cat([before, vectors, after], 1), use_cache=True)
+        return [(layer.keys, layer.values) for layer in read.past_key_values.layers]
 
     def _next(self, network: Any, states: Tensor) -> Tensor:
         return network.lm_head(states).float().log_softmax(-1)
@@ -168,24 +153,6 @@ class Viewer:
                 scores = self._next(network, read([ids[-1:] for ids in tokens])[:, -1])
                 chosen = scores.argmax(1)
         return [done.get(row) for row in range(rows)]
-
-    def next_token_without(
-        self, photo: Photo, boxes: Sequence[Box | None], prompt: list[int], tokens: list[int]
-    ) -> np.ndarray:
-        """An estimate of `next_token` with each box hidden: its cells get the vectors of a grey photo."""
-        vectors, blank = self.see(photo).vectors, self.blank
-        side = round(len(vectors) ** 0.5)
-        cells = [(x / side, y / side, (x + 1) / side, (y + 1) / side) for y in range(side) for x in range(side)]
-        shares = [[overlap(cell, box) * side**2 if box else 0.0 for cell in cells] for box in boxes]
-        mixed = torch.lerp(vectors, blank, torch.tensor(shares, device=vectors.device)[..., None])
-
-        def run(group: list[int]) -> np.ndarray:
-            with self.model.use(exact=False) as network:
-                framed = self._framed(network, mixed[group], prompt)
-                states = network.model.text_model(inputs_embeds=framed, use_cache=False)[0][:, -1]
-                return self._next(network, states)[:, tokens].cpu().double().numpy()
-
-        return np.array(in_batches([len(vectors) + len(prompt)] * len(boxes), self.model.device, run))
 
 
 def load_viewer(name: str, device: str, control: Control) -> Viewer:
