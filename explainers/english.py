@@ -5,21 +5,23 @@ import re
 from explainers.text import words
 
 
-def _set(listed: str) -> frozenset[str]:
+def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-NEGATIONS = _set("not no never n't nor neither cannot without hardly barely scarcely nothing none nobody")
-AUXILIARIES = _set("am is are was were will would can could should must might may do does did has have had be been")
-PREPOSITIONS = _set(
+NEGATIONS = word_set("not no never n't nor neither cannot without hardly barely scarcely nothing none nobody")
+AUXILIARIES = word_set("am is are was were will would can could should must might may do does did has have had be been")
+PREPOSITIONS = word_set(
     "about above across after against along among around as at before behind below beside between by despite during"
     " for from in inside into like near of on onto outside over since through to towards under until with within"
 )
-CONJUNCTIONS = _set("and but or yet so because while although though when where which who that if unless whereas")
-DETERMINERS = _set("a an the this that these those my your his her its our their some any")
-PRONOUNS = _set("i you he she it we they me him us them there what whom whose how why s it's i'm that's there's")
-FUNCTION_WORDS = AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | DETERMINERS | PRONOUNS | _set("than then also just being")
-_IRREGULAR_PAST = _set(
+CONJUNCTIONS = word_set("and but or yet so because while although though when where which who that if unless whereas")
+DETERMINERS = word_set("a an the this that these those my your his her its our their some any")
+PRONOUNS = word_set("i you he she it we they me him us them there what whom whose how why s it's i'm that's there's")
+FUNCTION_WORDS = (
+    AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | DETERMINERS | PRONOUNS | word_set("than then also just being")
+)
+_IRREGULAR_PAST = word_set(
     "won lost made took gave went came became began wrote sang built led left met ran held sold bought spent got grew"
     " fell rose saw said told found kept paid sent taught fought"
 )

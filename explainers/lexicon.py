@@ -7,12 +7,8 @@ from typing import NamedTuple
 from lemminflect import getAllLemmas
 
 from explainers import english
+from explainers.english import word_set
 from explainers.text import words
-
-
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
 
 BE = word_set("be am is are was were been being")
 LINKING = BE | word_set("seem seems seemed look looks looked feel feels felt taste tastes tasted sound sounds sounded")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from explainers.editing.conditions import condition_in, unsaid
+from explainers.editing.copying import nearest_sentences
 from explainers.editing.fast import FastSearch
 from explainers.editing.moves import Draft, after, compatible
 from explainers.editing.proposals import Proposer
@@ -24,6 +26,8 @@ class Convincing:
         self.contrast = reviewer.contrast_for(search.field.input, search.contrast.fact, search.contrast.foil)
         self.fast = FastSearch(search, proposer, self._shortfalls, PICKINESS, closest=search.field.text)
         self._memo: Memo = {}
+        nearest = nearest_sentences(proposer.source, search.field.text, 1) if search.other_text else []
+        self._condition = condition_in("".join(nearest))
 
     def run(self) -> None:
         search = self.search
@@ -46,7 +50,9 @@ class Convincing:
     def _shortfalls(self, texts: Sequence[str]) -> np.ndarray:
         own = self.search.shortfalls(texts) + PREDICTOR_MARGIN
         other = self.contrast.shortfall(self._reviewed(texts)) + REVIEWER_MARGIN[self.proposer.is_polar]
-        return np.where((own < 0) & (other < 0), np.maximum(own, other), own.clip(0) + other.clip(0))
+        missing = np.array([unsaid(self._condition, text) for text in texts])
+        met = (own < 0) & (other < 0) & (missing == 0)
+        return np.where(met, np.maximum(own, other), own.clip(0) + other.clip(0) + missing)
 
     def _turn_passages(self) -> None:
         """Turn round each sentence that states the fact; those that only tell what happened stay."""

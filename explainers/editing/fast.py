@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explainers.editing.moves import Draft, Move, after, compatible
-from explainers.editing.proposals import DEAR, LONG, Proposer
+from explainers.editing.proposals import DEAR, DEARER, LONG, TOO_DEAR, Proposer
 from explainers.editing.search import Interrupted, Search
 from explainers.text import Span, apply, splices, surroundings, word_distance, words
 
@@ -18,8 +18,6 @@ TOO_ODD = 1.8
 PILING_UP = 4  # past this effort, a text whose many words each decide the answer is treated as a long one
 CLEAR = 0.85  # a flip is clear when the model is this far as sure of the foil as it was of the fact, in logits
 MAX_FIRMING_MOVES = 2
-# Of Predictor.cost. The dearer a pass, the fewer moves are tried, and the more of them are taken at once.
-DEARER, TOO_DEAR = 30, 120
 
 # How far each text is from the goal; negative once it is met.
 Objective = Callable[[Sequence[str]], np.ndarray]
@@ -68,7 +66,7 @@ class FastSearch:
             longest = 2 + min(effort, 3) + len(draft.words) // 15
             helpful = [move for move in usable if move not in enough]
             chain = compatible(self._readable(draft, helpful, self._waste, longest + 2, tolerance + 0.25))[:longest]
-            tried = self._prefixes(draft.text, chain, 1 if long else 2)
+            tried = self._prefixes(draft.text, chain, 1 if long else 2, sparing=pass_cost > TOO_DEAR)
             if flipped := [length for length in tried if tried[length] < 0]:
                 yield self._trimmed(original, after(draft.text, chain[: min(flipped)]), pass_cost)
             if effort > 1 + bool(self.proposer.source) and chain:
@@ -146,16 +144,16 @@ class FastSearch:
                 move.vetted = True
         return sorted((move for move in moves if move.oddness < tolerance), key=order)
 
-    def _prefixes(self, text: str, chain: list[Move], shortest: int) -> dict[int, float]:
-        """Shortfalls of the chain's first moves, by their number: doubled until a flip, then bisected."""
+    def _prefixes(self, text: str, chain: list[Move], shortest: int, sparing: bool) -> dict[int, float]:
+        """Shortfalls of the chain's first moves, by their number: doubled until a flip, then bisected.
+
+        Where passes must be spared, it starts with the whole chain and bisects roughly.
+        """
         tried: dict[int, float] = {}
         too_few, enough = shortest - 1, len(chain) + 1
-        while enough - too_few > 1 + too_few // 6 or (enough > len(chain) > too_few):
-            length = (
-                min(max(2 * too_few, 2, len(chain) // 4), len(chain))
-                if enough > len(chain)
-                else (too_few + enough) // 2
-            )
+        first, precision = (len(chain), 2) if sparing else (max(2, len(chain) // 4), 6)
+        while enough - too_few > 1 + too_few // precision or (enough > len(chain) > too_few):
+            length = min(max(2 * too_few, first), len(chain)) if enough > len(chain) else (too_few + enough) // 2
             tried[length] = float(self.objective([after(text, chain[:length])])[0])
             too_few, enough = (too_few, length) if tried[length] < 0 else (length, enough)
         return tried

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from explainers.english import AUXILIARIES, FUNCTION_WORDS, is_negation, stem
-from explainers.lexicon import fold, is_finite_verb
+from explainers.english import AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, is_negation, stem
+from explainers.lexicon import can_be, fold, is_finite_verb
 from explainers.text import Span, Splice, apply, sentences, word_distance, words
 
 _DOUBLED = re.compile(r"\b(\w+(?: \w+)?) \1\b|\b(?:an?|the) (?:no|some|every)\b", re.IGNORECASE)
@@ -71,7 +72,7 @@ class Move:
 
     def _leaves_no_verb(self, draft: Draft) -> bool:
         start, end, new = self.splices[0]
-        if " " not in draft.text[start:end].strip():
+        if " " not in draft.text[start:end].strip() and new.lower() not in PREPOSITIONS:
             return False
         first, last = next((span for span in draft.sentences if span[1] >= end), (start, end))
         return _has_verb(draft.text[first:last]) and not _has_verb(draft.text[first:start] + new + draft.text[end:last])
@@ -101,7 +102,14 @@ class Move:
 def _has_verb(text: str) -> bool:
     """With something after it: "She supports." is no sentence either."""
     found = [fold(text[start:end]) for start, end in words(text)]
-    return any(word in AUXILIARIES or is_finite_verb(word) for word in found[1 : -1 if len(found) < 3 else None])
+    return any(
+        word in AUXILIARIES or is_finite_verb(word) or (before != "to" and _only_a_verb(word))
+        for before, word in pairwise(found[: -1 if len(found) < 3 else None])
+    )
+
+
+def _only_a_verb(word: str) -> bool:
+    return can_be(word, "VERB") and not can_be(word, "NOUN") and not word.endswith("ing")
 
 
 def after(text: str, moves: Iterable[Move]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explainers.editing import copying, rules
+from explainers.editing.conditions import condition_in
 from explainers.editing.infilling import Masked
 from explainers.editing.moves import Draft, Move
 from explainers.editing.opposites import opposites
@@ -19,7 +20,8 @@ from explainers.typography import starts_sentence
 from explainers.why.weights import Weigher
 
 LONG = 60  # words
-DEAR = 12  # of Predictor.cost
+# Of Predictor.cost. The dearer a pass, the fewer moves are tried, and the more of them are taken at once.
+DEAR, DEARER, TOO_DEAR = 12, 30, 120
 
 
 class Proposer:
@@ -53,7 +55,7 @@ class Proposer:
         self._restated: dict[str, list[Move]] = {}
         self.substitutions = Substitutions(vocabulary, leans, avoided)
         self._salience: dict[str, np.ndarray] = {}
-        self._dear = search.predictor.cost(search.field.input) > DEAR
+        self._pass_cost = search.predictor.cost(search.field.input)
 
     @property
     def has_leans(self) -> bool:
@@ -67,7 +69,7 @@ class Proposer:
 
     @property
     def first_effort(self) -> int:
-        return 0 if self.is_polar else 2 if self.has_leans else 1
+        return 0 if self.is_polar and self._pass_cost <= TOO_DEAR else 2 if self.has_leans else 1
 
     def moves(self, draft: Draft, effort: int, settled: Sequence[Span]) -> list[Move]:
         """Most promising first. Nothing in `settled` is touched.
@@ -105,7 +107,8 @@ class Proposer:
             if not self._swaps_choices and 0 < len(draft.words) < LONG:
                 (nearest,) = copying.nearest_sentences(self.source, draft.text, 1)
                 yield from copying.steps_towards(draft, blame, nearest)
-                yield from copying.quotation(draft, nearest) if effort > 2 else ()
+                conditional = self.search.request.goal == "convincing" and condition_in(nearest)
+                yield from copying.quotation(draft, nearest) if effort > 2 or conditional else ()
         if self.source and effort > 1:
             yield from self._restatements(draft, blame)
         if self.has_leans and effort > 3 and self.search.predictor.task.prompt and contrast.foil not in draft.text:
@@ -186,7 +189,7 @@ class Proposer:
 
     def _measured_salience(self, draft: Draft) -> np.ndarray:
         search = self.search
-        if self._dear and draft.text != search.field.text and search.field.text in self._salience:
+        if self._pass_cost > DEAR and draft.text != search.field.text and search.field.text in self._salience:
             first = Draft(search.field.text)  # a word that stayed matters about as much as it did
             known = dict(sorted(zip(first.lower, self._salience[first.text], strict=True)))
             return np.array([known.get(word, 1e-9) for word in draft.lower])

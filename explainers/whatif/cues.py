@@ -1,6 +1,6 @@
 """The words that say what to do, by meaning. Everything else in a message is the input's own text, or new."""
 
-from explainers.lexicon import word_set
+from explainers.english import word_set
 from explainers.whatif.phrases import ANY, QUOTED, phrase
 
 BE = "((would|will|should|could|to|had|has|have|were to|was to|just|now|actually)* (be~|get~))"

@@ -1,6 +1,7 @@
 import pytest
 
 from explainers import ChangeRequest, Control, Explainer, Task, load_task
+from explainers.editing.conditions import condition_in
 from explainers.editing.infilling import Ranking
 from explainers.evaluation import evaluate
 from explainers.text import edit_size, splices, words
@@ -64,6 +65,19 @@ def test_a_claim_is_corrected_from_the_documents():
     assert "private plan" in edited(explainer.change(explainer.task.examples[0], request))
 
 
+@pytest.mark.parametrize(
+    ("sentence", "condition"),
+    [
+        ("Only members with a yellow card may borrow books.", "members with a yellow card"),
+        ("Entry is free if you book online, and costs $5 at the door.", "you book online"),
+        ("The refund is paid only after an inspection.", "an inspection"),
+        ("It was his only film, and looks as if nobody edited it.", ""),
+    ],
+)
+def test_a_condition_is_found(sentence, condition):
+    assert condition_in(sentence) == condition
+
+
 def test_one_of_several_documents_is_edited():
     row = {"claim": "The bridge opened in 1952.", "evidence": ["Cats sleep a lot.", "The bridge opened in 1932."]}
     change = Explainer("factcheck").change(row, ChangeRequest(field="evidence", foil="supported"))
@@ -96,7 +110,7 @@ def test_no_edit_is_a_proper_answer(text):
 def test_a_stopped_search_repeats_from_its_step_count(method):
     task = load_task().model_copy(update={"editor": "google-t5/t5-small" if method == "mice" else None})
     explainer, calls = Explainer(task), []
-    explainer.warm_up(request=ChangeRequest(method=method))
+    explainer.prepare("change", ChangeRequest(method=method))
     control = Control(progress=lambda *_: (calls.append(1), len(calls) == 2 and control.stop.set()))
     stopped = explainer.change(REVIEW, ChangeRequest(method=method, keep=["dull", "wooden"]), control)
     assert stopped.cut_short

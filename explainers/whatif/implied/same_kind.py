@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from explainers.lexicon import NEGATIONS, can_be, is_content, kind_of, stem, word_set
+from explainers.english import word_set
+from explainers.lexicon import NEGATIONS, can_be, is_content, kind_of, stem
 from explainers.typography import Edit
 from explainers.whatif.implied.supposition import Guess, Supposition
 
