@@ -8,7 +8,7 @@ from explainers.text import sentences
 
 _MARKER = r"(?:^|\s)\(?(?:[A-Ha-h]|[1-9])[).:]\s+"
 _SEPARATORS = (_MARKER, r"\n\s*(?:[-*•]\s+)?", r"[;|]", r",\s*(?:or\s+)?|\sor\s", r"/")
-_OTHER_NAMES = {"documents": ["document", "documents"], "choices": ["options"], "text": []}
+_OTHER_NAMES = {"documents": ["document", "documents"], "choices": ["options"]}
 _PASSAGE = 3  # sentences: this many make a document or a context, fewer a claim or a question
 
 
@@ -35,13 +35,21 @@ def value_for(field: Field, text: str) -> Input:
     return {field.name: text} if text.strip() else {}
 
 
+def _by_name(task: Task) -> dict[str, Field]:
+    others = {name: field for field in task.fields for name in _OTHER_NAMES.get(field.kind, [])}
+    return others | {field.name.casefold(): field for field in task.fields}
+
+
+def opens_with_a_name(task: Task, text: str) -> bool:
+    name, colon, _ = text.partition(":")
+    return bool(colon and task.fields[1:]) and name.strip().casefold() in _by_name(task)
+
+
 def named_fields(task: Task, text: str) -> Input:
     """From "premise: … hypothesis: …". Text before the first name fills the first field that is not named."""
     if len(task.fields) == 1:
         return {}
-    task = task.without_photo()
-    by_name = {name: field for field in task.fields for name in _OTHER_NAMES[field.kind]}
-    by_name |= {field.name.casefold(): field for field in task.fields}
+    by_name = _by_name(task := task.without_photo())
     lead, *rest = re.split(rf"(?i)(?<![^\s,;])({'|'.join(map(re.escape, by_name))})[ ]?[:=]", text)
     given: dict[Field, list[str]] = {}
     for name, value in zip(rest[::2], rest[1::2], strict=True):

@@ -19,7 +19,6 @@ _NEVER = ("what_if", "new_input")
 
 
 async def asks_about_photo(chat: Chat, requests: list[Request]) -> bool:
-    """Language understanding does not know the task, so it cannot tell."""
     said, task = chat.turn.text, chat.task
     if not (chat.photo_field and task.field_of_kind("choices")) or not _ASKS.search(said) or _TO_THE_BOT.search(said):
         return False

@@ -8,7 +8,7 @@ from rasa_sdk import Action, Tracker
 from rasa_sdk.events import ActiveLoop, FollowupAction, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
-from actions import buttons, mentions, photo_questions
+from actions import buttons, fields, mentions, photo_questions
 from actions.chat import Chat
 from actions.memory import Asked, Memory, Request
 from actions.replies import Button
@@ -53,7 +53,7 @@ class Step(Action):
         if self._name == _ASK:
             return chat
         agenda = await _requests(chat, message) if opens_turn else memory.agenda
-        if opens_turn and ranking and await photo_questions.asks_about_photo(chat, agenda):
+        if opens_turn and ranking and await _is_input_after_all(chat, agenda):
             agenda = [Request(intent="new_input", said=turn.text)]
         if self._name == _VALIDATE:  # which must leave no trace unless it takes the message
             chat.request, chat.rest = (agenda[0], agenda[1:]) if opens_turn else (chat.request, [])
@@ -117,6 +117,14 @@ async def _requests(chat: Chat, message: dict[str, Any]) -> list[Request]:
         ]
     entities = {entity["entity"]: str(entity["value"]) for entity in message.get("entities") or []}
     return [await _clicked(chat, message["intent"]["name"], entities)]
+
+
+async def _is_input_after_all(chat: Chat, requests: list[Request]) -> bool:
+    """Language understanding knows neither the task's fields nor that it has a photo."""
+    first, typed = requests[0], chat.turn.text.strip()
+    if fields.opens_with_a_name(chat.task, typed):
+        return first.intent != "new_input" or not typed.startswith(first.said.strip())
+    return await photo_questions.asks_about_photo(chat, requests)
 
 
 async def _clicked(chat: Chat, intent: str, entities: dict[str, str]) -> Request:

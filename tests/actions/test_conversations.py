@@ -153,6 +153,17 @@ def test_the_form_collects_fields_and_can_be_interrupted(server):
     assert turn["input"] == expected and "send me" not in turn["reply"]
 
 
+def test_a_fields_name_or_a_heading_is_no_question(server):
+    turn = server.conversation("factcheck").say("evidence: The canal was dug in 1869.\nclaim: The canal is natural.")
+    assert turn["input"]["claim"] == "The canal is natural." and "highlights" not in turn
+    turn = server.conversation("choice").say(
+        "question: For what should a government work?\nchoices: country; tax office"
+    )
+    assert turn["input"]["choices"] == ["country", "tax office"]
+    text = "Reason: the plot was dull and the acting was wooden."
+    assert server.conversation().say(text)["input"] == {"text": text}
+
+
 def test_a_moderation_task_explains_flags_and_hands_out_no_edits(serve):
     chat = serve("--task", Path(__file__).parent / "moderation/task.yml").conversation()
     flagged = chat.say("You idiot, you will regret this")

@@ -31,6 +31,7 @@ _JOIN = re.compile(
     rf"|\s(?=(?:and|then|plus|&) (?:also |then )?(?:{_OPENERS})\b))"
     r"(?:(?:and|also|then|plus|&),?\s+)*"
 )
+_HEADING = re.compile(rf"(?i)(?!(?:{_OPENERS})$)\w+")  # "Evidence:" and "Verdict:" belong to their text
 _EXCLAMATION = re.compile(r"\w+!")
 _MARKED_BREAK = re.compile(r"[?]?(?::\s|:(?=\D)|\s*\n|\s[-–—]\s)\s*")
 _SENTENCE_BREAK = re.compile(r"(?<=[?.!])\s+|(?<=[?.!][\"”'’])\s+")
@@ -115,6 +116,8 @@ class Reader:
                 and message[end : end + 1] == ":"
             ):
                 return Reading(guess.ranking, [Part("what_if", "")])  # "what if it said: …"
+            if start == 0 and _HEADING.fullmatch(asked) and not _ABOUT_THE_MODEL.search(asked):
+                continue
             questions = self._questions(message, start, end, classify) if asked == message[start:end] else []
             if len(questions) < 2:
                 questions = [Part(guess.intent, guess.kind, start, end)] if guess.confidence >= _SURE else []
