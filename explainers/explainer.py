@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -81,11 +82,15 @@ class Explainer:
         return self._predictor
 
     def warm_up(self, control: Control = UNWATCHED, request: results.ChangeRequest | None = None) -> None:
-        """Load and prepare all that the first edit would otherwise wait for."""
-        if isinstance(self.load(control), PhotoPredictor):
-            self._photos.prepare(control)
-        elif "how_to_change" in self.task.questions:
-            changing.prepare(self._tools, request or results.ChangeRequest(), control)
+        """Load and prepare all that the first "why" and the first edit of a chat would otherwise wait for."""
+        task = self.task
+        if "why" in task.questions:
+            in_words = task.field_of_kind("image") or task.field_of_kind("choices")
+            self.prepare("why" if in_words else "highlight", control=control)
+        if "how_to_change" in task.questions:
+            reviewed = (request or results.ChangeRequest()).model_copy(update={"goal": "convincing"})
+            with suppress(Unsupported):  # there may be no second model
+                self.prepare("change", reviewed, control)
 
     def prepare(self, ask: Ask, request: results.ChangeRequest | None = None, control: Control = UNWATCHED) -> None:
         """Load all that `answer` needs, so that its time can be measured apart."""
@@ -97,8 +102,9 @@ class Explainer:
             rationales.load_writer(self.task, self.device, control).model.prepare()
         if ask == "audit":
             auditing.require_fixed_labels(predictor)
-        if ask in ("change", "audit"):
-            self.warm_up(control, request)
+        image = self.task.field_of_kind("image")
+        if ask in ("change", "audit") and not (image and self.task.edit in (None, image)):
+            changing.prepare(self._tools, request or results.ChangeRequest(), control)
 
     def labels(self, row: Row) -> list[str]:
         return self.load().labels(self.task.read(row))

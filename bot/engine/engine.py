@@ -46,6 +46,7 @@ class Engine(Board):
         self._conditions = Conditions(self.models, settings.change_defaults)
         self._loading = Progress(doing=f"Loading the {self.models.default} model") if preload else None
         self._warming = Control()
+        self._cold = set(self.models.tasks) - {self.models.default} if preload else set()
         self._admission: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._admitting = 0
         self._decoding = asyncio.Semaphore(_DECODED_AT_ONCE)
@@ -144,7 +145,7 @@ class Engine(Board):
             finally:
                 self._admitting -= 1
             self.add(turn := RunningTurn(record, conditions, self.log))
-            self._spawn(self._answering.run(turn))
+            self._spawn(self._answer(turn))
         return record.number, True
 
     async def add_photo(self, conversation: Conversation, data: bytes) -> str:
@@ -198,6 +199,12 @@ class Engine(Board):
         self._tasks.add(task)
         task.add_done_callback(ended)
 
+    async def _answer(self, turn: RunningTurn) -> None:
+        await self._answering.run(turn)
+        if turn.task in self._cold:  # while the person reads the reply
+            self._cold.remove(turn.task)
+            await self._warm_up(turn.task)
+
     async def _preload(self) -> None:
         def report(doing: str, share: float | None) -> None:
             self._loading = Progress(doing=doing, share=share)
@@ -205,7 +212,11 @@ class Engine(Board):
         explainer = await in_background(self.models.explainer, self.models.default)
         await in_background(explainer.load, Control(progress=report, stop=self._warming.stop))
         self._loading = None
+        await self._warm_up(self.models.default)
+
+    async def _warm_up(self, task: str) -> None:
+        defaults = self._conditions.change_defaults
         try:
-            await in_background(explainer.warm_up, self._warming, self._conditions.change_defaults)
-        except Exception as error:  # predictions work without it, and the first edit tries again
-            logger.warning("Could not prepare for edits: %s", error)
+            await in_background(job()(lambda: self.models.explainer(task).warm_up(self._warming, defaults)))
+        except Exception as error:  # the first question that needs more tries again, and reports it
+            logger.warning("Could not prepare the %s task: %s", task, error)
