@@ -17,7 +17,7 @@ def findings_table(audit: Audit) -> list[Block]:
     if not audit.findings:
         return [Text(text=f"In {audit.edited_rows} edited rows I found no word whose effect held on other rows.")]
     rows = [
-        [f.pattern, f.label, points(f.trial), f"{f.trial.flips:.0%}", "yes" if f.says_so else ""]
+        [f.pattern, f.label, points(f.trial), f"{f.trial.flips:.0%}", "yes" if f.says_so else "no"]
         for f in audit.findings[:_SHOWN]
     ]
     method = (
@@ -26,7 +26,7 @@ def findings_table(audit: Audit) -> list[Block]:
     )
     return [
         Text(text="The model leans on these, the most suspect first:"),
-        Table(header=["Word or pattern", "Pushes to", "Effect", "Answers flipped", "Means that"], rows=rows),
+        Table(header=["Word or pattern", "Pushes to", "Effect", "Answers flipped", "States the label"], rows=rows),
         Text(text=method, tone="note"),
     ]
 

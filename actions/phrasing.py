@@ -1,9 +1,10 @@
 """Small pieces of sentences, and the blocks that show an input."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from actions.replies import Diff, Highlighted, Picture
+from explainers.english import listed
 from explainers.results import Box, Highlight, Input, Place, Prediction, Region
 from explainers.tasks import texts_of
 from explainers.text import diff
@@ -26,13 +27,6 @@ def clipped(text: str, limit: int = 80) -> str:
 
 def quoted(text: str, limit: int = 80) -> str:
     return f"“{clipped(text, limit)}”"
-
-
-def listed(items: Iterable[str], conjunction: str = "and", limit: int = 8) -> str:
-    shown = list(items)
-    if len(shown) > limit:
-        shown[limit - 1 :] = [f"{len(shown) - limit + 1} others"]
-    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
 def named(label: str) -> str:

@@ -1,12 +1,13 @@
 """The little English grammar that phrases and edits need."""
 
 import re
+from collections.abc import Iterable
 
 from explainers.text import words
 
 
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
+def word_set(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
 
 
 NEGATIONS = word_set("not no never n't nor neither cannot without hardly barely scarcely nothing none nobody")
@@ -42,3 +43,10 @@ def stem(word: str) -> str:
 
 def content_stems(text: str) -> set[str]:
     return {stem(word) for start, end in words(text) if (word := text[start:end].lower()) not in FUNCTION_WORDS}
+
+
+def listed(items: Iterable[str], conjunction: str = "and", limit: int = 8) -> str:
+    shown = list(items)
+    if len(shown) > limit:
+        shown[limit - 1 :] = [f"{len(shown) - limit + 1} others"]
+    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}" if len(shown) > 1 else "".join(shown)

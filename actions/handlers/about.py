@@ -9,6 +9,7 @@ from actions.handlers import foils
 from actions.handlers.inputs import say_verdict
 from actions.phrasing import named, percent
 from actions.replies import Block, Button, Table, Text
+from explainers.english import listed
 from explainers.results import Prediction
 
 _ROWS = 8
@@ -90,7 +91,7 @@ async def about_model(chat: Chat) -> None:
     name = Path(summary.name).name if Path(summary.name).is_absolute() else summary.name  # not the server's folders
     text = f"The model is {name} ({summary.architecture}{size}), running on {summary.device}."
     if summary.labels:
-        text += f" Its labels are {phrasing.listed(map(named, summary.labels))}."
+        text += f" Its labels are {listed(map(named, summary.labels))}."
     if summary.max_tokens:
         longer = "ignores the rest" if chat.task.truncates else "takes a longer text in windows"
         text += f" It reads {summary.max_tokens:,} tokens at a time and {longer}."
@@ -102,7 +103,7 @@ async def about_data(chat: Chat) -> None:
     data = await chat.turn.explain(lambda model, _: model.about_data())
     counts = sorted(data.label_counts.items(), key=lambda item: -item[1])
     rows = [[label, f"{count:,}", f"{count / data.rows:.0%}"] for label, count in counts[:_ROWS]]
-    fields = phrasing.listed(field.name for field in chat.task.fields)
+    fields = listed(field.name for field in chat.task.fields)
     text = f"The attached dataset, {data.name}, has {data.rows:,} rows of {fields}."
     if counts[_ROWS:]:
         text += f" These are the most common of its {len(counts):,} labels:"

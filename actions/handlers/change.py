@@ -10,6 +10,7 @@ from actions.handlers import foils, what_if
 from actions.memory import Asked, Search
 from actions.phrasing import named, quoted
 from actions.replies import Block, Button, Text, Verdict
+from explainers.english import listed
 from explainers.errors import Cancelled, Unsupported
 from explainers.results import Change, Edit, EditMethod, Goal
 
@@ -18,6 +19,7 @@ _FIXES_WORDS = re.compile(
     r"(?i)\b(?:(?:don['’]?t|do not|without|never|not)\s+(?:touch|chang|edit|alter|remov|modif|replac|delet|los)\w*"
     r"|keep\w*|leav\w+|preserv\w+)\b"
 )
+_WANTS_IT_TRUE = re.compile(r"(?i)\b(?:correct\w*|fix\w*|right|true|accurate|unflag\w*)\b")
 
 
 async def how_to_change(chat: Chat) -> None:
@@ -34,6 +36,8 @@ async def how_to_change(chat: Chat) -> None:
     if base.prediction.flags is None and not foil and spoken and re.search(r"(?i)\bmake it \S+\W*$", chat.said):
         raise Unsupported(f"The model says {phrasing.verdict(base.prediction)} already.")
     field, kind = _field(chat, base), chat.detail("kind")
+    if not (kind or foil or field) and _corrected(chat, base) and _WANTS_IT_TRUE.search(chat.said):
+        kind = "convincing"
     steered = _fix_words(chat, base) or foil or field or kind
     search = _continued(chat, base) if steered else _fresh(chat, base)
     if kind in get_args(Goal):
@@ -149,7 +153,7 @@ async def _search(chat: Chat, base: Subject, search: Search) -> None:
 
 
 def _leaving(chat: Chat) -> str:
-    return f", leaving {phrasing.listed(map(quoted, chat.memory.fixed))} alone" if chat.memory.fixed else ""
+    return f", leaving {listed(map(quoted, chat.memory.fixed))} alone" if chat.memory.fixed else ""
 
 
 def _introduction(chat: Chat, change: Change, search: Search) -> str:

@@ -2,6 +2,7 @@
 
 from actions import mentions, phrasing
 from actions.chat import Chat, Subject
+from explainers.english import listed
 from explainers.errors import Unsupported
 
 
@@ -25,5 +26,5 @@ def foil_for(chat: Chat, subject: Subject, named: list[mentions.Mention]) -> str
 
 def refuse_unknown_label(chat: Chat, subject: Subject) -> None:
     if (word := mentions.unknown_label(chat.said)) and not labels_named(chat, subject):
-        labels = phrasing.listed(map(phrasing.named, phrasing.ranked(subject.prediction)), "or")
+        labels = listed(map(phrasing.named, phrasing.ranked(subject.prediction)), "or")
         raise Unsupported(f"The model can't say {phrasing.quoted(word)}. Its answers are {labels}.")

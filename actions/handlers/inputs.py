@@ -6,6 +6,7 @@ from actions.chat import Chat, Subject
 from actions.handlers import what_if
 from actions.memory import Asked, Fields, Request
 from actions.replies import Block, Button, Text, Verdict
+from explainers.english import listed
 from explainers.errors import BadInput, unknown
 from explainers.results import Input
 from explainers.tasks import texts_of
@@ -148,7 +149,7 @@ async def ask_for_field(chat: Chat) -> None:
         question += " One at a time is fine." if missing[1:] else ""
         await chat.say(question, buttons=buttons.offered(chat, button("example"), button("cancel")))
         return
-    question = f"I have the {phrasing.listed(map(phrasing.spoken, draft))}. Now send me the {name}"
+    question = f"I have the {listed(map(phrasing.spoken, draft))}. Now send me the {name}"
     question += {"choices": ": two or more, with commas between them.", "documents": ": one document or several."}.get(
         wanted.kind, "."
     )
@@ -215,7 +216,7 @@ def invitation(chat: Chat) -> str:
 
 def _needed(chat: Chat) -> str:
     names = [phrasing.spoken(field.name) for field in fields.missing(chat.task, {}) or chat.task.fields[:1]]
-    return "a text" if names == ["text"] else phrasing.listed(f"the {name}" for name in names)
+    return "a text" if names == ["text"] else listed(f"the {name}" for name in names)
 
 
 async def cancel(chat: Chat) -> None:

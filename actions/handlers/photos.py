@@ -7,6 +7,7 @@ from actions.buttons import button
 from actions.chat import Chat, Subject
 from actions.phrasing import named, percent
 from actions.replies import Block, Picture, Text
+from explainers.english import listed
 from explainers.errors import Unsupported
 from explainers.results import Input, Region, Why
 from explainers.vision.photos import MAX_HIDDEN, Name, area
@@ -76,7 +77,7 @@ async def scene(chat: Chat, subject: Subject, foil: str | None) -> None:
     blocks: list[Block | str] = ["Objects: the detector finds none of the 80 kinds that it knows."]
     if seen.objects:
         picture = Picture(photo=str(subject.input[chat.photo_field or ""]), regions=seen.objects[:8])
-        blocks = [f"Objects, by a detector: {phrasing.listed(counted(seen.objects))}.", picture]
+        blocks = [f"Objects, by a detector: {listed(counted(seen.objects))}.", picture]
     levels = {"situation": seen.situation} | seen.inferences
     if lines := [f"{level.capitalize()}: {text}" for level, text in levels.items() if text]:
         blocks.append(Text(text="\n".join(lines), tone="generated"))
@@ -95,7 +96,7 @@ async def hidden(chat: Chat, base: Subject) -> Input | None:
     chosen = [one for kind, word in kinds.items() for one in _meant([o for o in objects if o.name == kind], word, said)]
     if not (_GONE.search(said) and kinds and kinds.keys() == {region.name for region in chosen}):
         known = (
-            f"I can hide what I find in the photo: {phrasing.listed(counted(objects))}."
+            f"I can hide what I find in the photo: {listed(counted(objects))}."
             if objects
             else "I find nothing in the photo that I can name."
         )

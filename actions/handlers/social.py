@@ -6,6 +6,7 @@ from actions.chat import Chat
 from actions.handlers import what_if
 from actions.handlers.inputs import invitation
 from actions.memory import Asked, Request
+from explainers.english import listed
 from explainers.tasks import Question
 
 _WAYS_TO_ASK: dict[Question, str] = {
@@ -25,7 +26,7 @@ _ABILITIES: dict[Question, str] = {
 def _purpose(chat: Chat) -> str:
     can = [ability for question, ability in _ABILITIES.items() if question in chat.task.questions]
     return f"I put your {'photo' if chat.photo_field else 'text'} to a model" + (
-        f" and tell you {phrasing.listed(can)}." if can else "."
+        f" and tell you {listed(can)}." if can else "."
     )
 
 

@@ -5,6 +5,7 @@ from actions.buttons import button
 from actions.chat import Chat, Subject
 from actions.handlers.inputs import accept
 from actions.replies import Picture, Table, Verdict
+from explainers.english import listed
 from explainers.errors import Unsupported
 from explainers.results import Input
 from explainers.vision.photos import Name
@@ -104,4 +105,4 @@ def _changes(before: Input, after: Input, photo_field: str | None) -> str:
             elif kind != "same":
                 changes.append(f"{'without' if kind == 'removed' else 'with'} {phrasing.quoted(text, 30)}")
             previous = kind
-    return phrasing.listed(changes, limit=4) or "none"
+    return listed(changes, limit=4) or "none"

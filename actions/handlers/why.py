@@ -9,6 +9,7 @@ from actions.chat import Chat, Subject
 from actions.handlers import foils, photos
 from actions.phrasing import named, percent, quoted
 from actions.replies import Block, Button, Table, Text
+from explainers.english import listed
 from explainers.errors import Unsupported
 from explainers.results import HighlightMethod, Why
 
@@ -87,7 +88,7 @@ def _contrast(found: Why) -> str:
 
 def _measured(found: Why) -> str:
     in_order = sorted(found.phrases, key=lambda phrase: (phrase.field, phrase.item or 0, phrase.start))
-    phrases = phrasing.listed(dict.fromkeys(quoted(phrase.text_in(found.input), 50) for phrase in in_order))
+    phrases = listed(dict.fromkeys(quoted(phrase.text_in(found.input), 50) for phrase in in_order))
     if found.without is None:
         return f"Nothing is left to judge without {phrases}."
     before, after = (percent(p.chance(found.fact)) for p in (found.prediction, found.without))

@@ -4,7 +4,6 @@ from typing import Any
 
 import jinja2
 
-from actions.phrasing import percent
 from bot.render import pieces, text
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; base-uri 'none'"
@@ -12,7 +11,7 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; bas
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("bot.research"), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
 )
-_templates.globals.update(pieces=pieces, as_said=text.as_said, percent=percent, generated=text.GENERATED, policy=POLICY)
+_templates.globals.update(pieces=pieces, as_said=text.as_said, generated=text.GENERATED, policy=POLICY)
 
 
 def render_page(template: str, **values: Any) -> str:

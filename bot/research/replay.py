@@ -35,6 +35,11 @@ class Pair:
     replayed: TurnRecord
     differences: list[Difference]
 
+    @property
+    def label_changed(self) -> bool:
+        was, now = (turn.answer.get("prediction", {}).get("label") for turn in (self.logged, self.replayed))
+        return bool(was and now) and was != now
+
 
 @dataclass
 class Report:

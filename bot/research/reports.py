@@ -12,12 +12,14 @@ from bot.research.replay import Report
 def summary(report: Report) -> str:
     different = len(report.different_turns)
     outcome = f"{different:,} differ, in {len(report.differing):,} conversation(s)" if different else "none differ"
+    if relabelled := sum(pair.label_changed for pair in report.different_turns):
+        outcome += f"; in {relabelled:,} turn(s) the label changed"
     skipped = f" Left out {report.skipped:,} that were never answered." if report.skipped else ""
     return f"Replayed {report.turns:,} turn(s) of {report.conversations:,} conversation(s): {outcome}.{skipped}"
 
 
 def as_lines(report: Report, paint: text.Paint) -> Iterator[str]:
-    for pair in report.different_turns:
+    for pair in sorted(report.different_turns, key=lambda pair: pair.label_changed):  # those stay on the screen
         logged = pair.logged
         yield paint("same", f"{logged.conversation}, turn {logged.number}: {clipped(text.as_said(logged.sent))}")
         yield paint("warning", f"  differs in {', '.join(difference.what for difference in pair.differences)}")
@@ -41,6 +43,7 @@ def as_json(report: Report) -> dict[str, Any]:
                 "conversation": pair.logged.conversation,
                 "turn": pair.logged.number,
                 "sent": pair.logged.sent.model_dump(exclude_defaults=True),
+                "label_changed": pair.label_changed,
                 "differences": [difference.model_dump() for difference in pair.differences],
             }
             for pair in report.different_turns

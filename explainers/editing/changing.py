@@ -8,6 +8,7 @@ from explainers.editing.proposals import Proposer
 from explainers.editing.reviewer import load_reviewer
 from explainers.editing.search import EditedField, Interrupted, Search
 from explainers.editing.tools import Tools
+from explainers.english import listed
 from explainers.errors import BadInput
 from explainers.results import Change, ChangeRequest, Input
 from explainers.text import splices, surroundings
@@ -77,5 +78,5 @@ def _in_words(before: str, after: str, fact: str, foil: str) -> str | None:
             first, last = surroundings(before, start, end, 1)
         olds.append(before[first:last])
         news.append(before[first:start] + new + before[end:last])
-    said, instead = (" and ".join(f"“{' '.join(text.split()).strip(' ,.')}”" for text in side) for side in (olds, news))
+    said, instead = (listed(f"“{' '.join(text.split()).strip(' ,.')}”" for text in side) for side in (olds, news))
     return f"It says {fact} because of {said}. Had it said {instead}, it would say {foil}."

@@ -18,6 +18,11 @@ _WEIGHTS = "model.safetensors"
 
 def pretrained(loader: Any, name: str, **options: Any) -> Any:
     """What is cached loads without asking the hub, so a start needs no network and a model never changes unasked."""
+    if Path(name).is_file():
+        raise BadInput(
+            f"“{name}” is a file. Give a Hugging Face model's folder; for any other model, load it in a Python file "
+            "and name that in a task file, as in “function: model.py:pipeline”."
+        )
     if not Path(name).is_dir():
         try:
             return loader(name, local_files_only=True, trust_remote_code=False, **options)

@@ -36,7 +36,7 @@ def load_predictor(task: Task, device: str, control: Control = UNWATCHED, album:
     elif len(listed := task.labels or getattr(config, "rationalizer_labels", [])) > (not multi_label):
         labels = listed
     else:
-        raise BadInput(f"The model “{name}” needs labels or choices to pick from, and the task {task.name} has none.")
+        raise BadInput(f"The model “{name}” needs labels or choices to pick from; list “labels:” in a task file.")
     if multi_label and kind in (Prompted, MultipleChoice):
         raise Unsupported(f"The model “{name}” picks one label, so it cannot have thresholds.")
     predictor = TransformerPredictor(kind(load(name, auto_class, device, control), task), labels, multi_label)

@@ -154,8 +154,10 @@ def test_the_form_collects_fields_and_can_be_interrupted(server):
 
 
 def test_a_fields_name_or_a_heading_is_no_question(server):
-    turn = server.conversation("factcheck").say("evidence: The canal was dug in 1869.\nclaim: The canal is natural.")
-    assert turn["input"]["claim"] == "The canal is natural." and "highlights" not in turn
+    chat = server.conversation("factcheck")
+    turn = chat.say("evidence: The canal was dug in 1869.\nclaim: The canal was dug in 1920.")
+    assert turn["prediction"]["label"] == "refuted" and "highlights" not in turn
+    assert chat.say("how do I correct it?")["edit"]["input"]["claim"] == "The canal was dug in 1869."
     turn = server.conversation("choice").say(
         "question: For what should a government work?\nchoices: country; tax office"
     )

@@ -85,6 +85,7 @@ def test_a_replay_reports_another_model_and_another_bots_intents(server, logged,
     assert set(found) == {(logged[1], 2), (logged[1], 3), ("other", 2)}
     assert found[logged[1], 2]["prediction"]["replayed"]["label"] == "positive"
     assert found["other", 2]["intent"]["replayed"] == "thanks"
+    assert any(turn["label_changed"] for turn in report["different"])
     assert any("revision differs" in note for note in report["notes"])
     page = (tmp_path / "page").read_text()
     assert "&lt;script&gt;" in page
