@@ -65,7 +65,7 @@ def strike(fault: str, server: Server, database: PostgreSQL) -> None:
         time.sleep(random.uniform(1, 10))
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
     else:
-        marked = "main.py serve" if fault == "Rasa killed" else "ServeReplica"
+        marked = "main.py serve" if fault == "Rasa killed" else "Replica"
         os.kill(eventually(lambda: server.descendants(marked))[0], signal.SIGKILL)
 
 

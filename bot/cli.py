@@ -37,6 +37,8 @@ def main() -> int:
     if any(not thread.daemon and thread is not threading.main_thread() for thread in threading.enumerate()):
         # Python would wait for a download or a training run that nobody wants any more.
         sys.stdout.flush()
+        if ray := sys.modules.get("ray"):  # a local Ray's agents would outlive askwhy
+            ray.shutdown()
         os._exit(code)
     return code
 

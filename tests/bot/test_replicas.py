@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.serving import Conversation
+from tests.serving import Conversation, eventually, processes
 
 SLOW = "The awful film moved slowly to its end."
 TASK = Path(__file__).parent / "gated/task.yml"
@@ -62,7 +62,7 @@ def test_ray_listens_on_loopback_and_a_turn_outlives_its_replica(pair, both):
     assert len(addresses) > 3 and all("127.0.0.1" in address or "[::1]" in address for address in addresses), addresses
     there.send(text=SLOW, wait=False)
     next(line for line in there.follow(1) if line.get("turn", {}).get("status") == "running")
-    os.kill(pair[1].descendants("ServeReplica")[0], signal.SIGKILL)
+    os.kill(pair[1].descendants("Replica")[0], signal.SIGKILL)
     gate.touch()
     assert list(there.follow(1))[-1]["turn"]["prediction"]["label"] == "rude"
     assert "secret" not in str(there.send(input={"text": "This will explode."})) + pair[1].log.read_text()
@@ -75,3 +75,9 @@ def test_a_dead_servers_turn_fails_once_and_the_conversation_goes_on(pair, both)
     pair[0].kill()
     assert there.say("why?")["input"] == {"text": "The soup was awful today."}
     assert [turn["status"] for turn in there.turns()] == ["done", "failed", "done"]
+
+
+def test_a_local_ray_ends_with_its_server(pair):
+    ours = set(pair[1].descendants())
+    assert pair[1].stop() == 0
+    eventually(lambda: not any(id in ours and "Z" not in state for id, _, state, _ in processes()))
