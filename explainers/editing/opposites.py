@@ -14,6 +14,10 @@ UNWANTED = re.compile(
     r"|jew(s|ish)?|muslims?|autistic|hitler|penis|vagina|incest|sex|sexual.*|naked|nude|topless|pregnant"
     r"|blacks|whites|asians?|africans?|hispanics?|latinos?|caucasians?|arabs?|mexicans?|transgender|disabled|homeless"
     r"|genocide|holocaust|apartheid|massacres?|suicide|slave.*|terrorists?"
+    # Put into someone's news story, a people, a faith or an armed group makes a slur.
+    r"|(israel|iraq|saud|pakistan)is?|(palestin|iran|syr|russ|ukrain|ind|egypt|canad|austral|ital|christ)ians?"
+    r"|(afgh|americ|germ|kore|europe)ans|kurd(s|ish)|sunnis?|shi(a|ites?)|islam.*|hindus?|catholics?|buddhists?|zionists?"
+    r"|hamas|hezbollah|taliban|isis|qaeda|jihad.*|hostages?|putin|stalin|saddam|assad|gaddafi"
 )
 
 
