@@ -73,6 +73,13 @@ def load_tokenizer(name: str) -> Any:
         raise BadInput(f"Cannot load the tokenizer of “{name}”; save it beside the model.") from error
 
 
+def load_image_processor(name: str, **options: Any) -> Any:
+    # Under its short name, transformers 5.17 asks for torchvision, which it does not need.
+    from transformers.models.auto.image_processing_auto import AutoImageProcessor
+
+    return pretrained(AutoImageProcessor.from_pretrained, name, **options)
+
+
 class Model:
     """Any number of threads may use it at once. It is loaded again if it had to make room for others."""
 

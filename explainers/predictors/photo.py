@@ -15,8 +15,8 @@ from explainers.english import content_stems
 from explainers.errors import BadInput, TooLarge, Unsupported
 from explainers.inputs import joined
 from explainers.lexicon import number_in
-from explainers.models.hub import classifies_images, pretrained
-from explainers.models.loading import Model, load
+from explainers.models.hub import classifies_images
+from explainers.models.loading import Model, load, load_image_processor
 from explainers.predictors.base import Memo, Predictor
 from explainers.predictors.heads import Part, fill_prompt, plain
 from explainers.predictors.transformer import summary_of
@@ -49,7 +49,7 @@ class PhotoPredictor(Predictor):
 class ImageClassifier(PhotoPredictor):
     def __init__(self, task: Task, model: Model, album: Album) -> None:
         super().__init__(task, model, album)
-        self._prepared = pretrained(transformers.AutoImageProcessor.from_pretrained, model.name)
+        self._prepared = load_image_processor(model.name)
         self.multi_label = task.thresholds is not None or model.config.problem_type == "multi_label_classification"
         own = [task.rename.get(label, label) for _, label in sorted(model.config.id2label.items())]
         if task.labels and len(task.labels) != len(own):

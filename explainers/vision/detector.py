@@ -6,7 +6,7 @@ import transformers
 
 from explainers.control import Control
 from explainers.models.hub import pretrained
-from explainers.models.loading import load, once
+from explainers.models.loading import load, load_image_processor, once
 from explainers.results import Region
 from explainers.vision.photos import Photo, area, overlap
 
@@ -35,7 +35,7 @@ class Detector:
         self.model = load(
             DETECTOR, transformers.DetrForObjectDetection, device, control, config=config, key_mapping=_RENAMED
         )
-        self._images = pretrained(transformers.AutoImageProcessor.from_pretrained, DETECTOR, size=_SIZE)
+        self._images = load_image_processor(DETECTOR, size=_SIZE)
         self.possible = lru_cache(32)(self._detect)
 
     def sure(self, photo: Photo) -> list[Region]:
