@@ -93,9 +93,10 @@ def by_command(task: str, input: Input) -> Iterator[float]:
 def in_chat(say: Say, task: str, input: Input) -> Iterator[float]:
     photo = str(input.get("image", "")) or None
     text = "\n".join(f"{name}: {'; '.join(texts_of(value))}" for name, value in input.items() if name != "image")
+    things = [found.name for found in Explainer("image").objects({"image": photo})] if photo else []
+    what_if = f"what if the {things[0]} weren't there?" if things else "what if I remove the last word?"
     say(f"switch to the {task} task", None)
     yield timed(partial(say, f"new {text}" if list(input) == ["text"] else text, photo))
-    what_if = "what if the person weren't there?" if photo else "what if I remove the last word?"
     yield from (timed(partial(say, question, None)) for question in ("why?", "how do I change it?", what_if))
 
 

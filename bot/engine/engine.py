@@ -201,7 +201,7 @@ class Engine(Board):
 
     async def _answer(self, turn: RunningTurn) -> None:
         await self._answering.run(turn)
-        if turn.task in self._cold:  # while the person reads the reply
+        if turn.task in self._cold and not self._warming.stop.is_set():  # while the person reads the reply
             self._cold.remove(turn.task)
             await self._warm_up(turn.task)
 
