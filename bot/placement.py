@@ -17,7 +17,7 @@ _ROWS_FOR_A_GPU = 3  # so that it has work while Python prepares more
 
 def explainer_for(task: Task, settings: Settings, photos: Callable[[str], bytes] | None = None) -> "Explainer":
     """`photos` gives a stored photo's bytes. Without it, photos are files."""
-    with importing:
+    with importing():
         if not settings.ray_address:
             from explainers.explainer import Explainer
 

@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import binomtest
 
 from explainers.control import Control
 from explainers.datasets import Row, good_rows
@@ -120,5 +119,7 @@ class Attached:
             for (label, predicted), inputs in sorted(wrong.items(), key=lambda item: -len(item[1]))[:5]
             if public or not self.predictor.task.field_of_kind("choices")
         ]
+        from scipy.stats import binomtest  # slow to import
+
         low, high = binomtest(right, len(sample)).proportion_ci(method="wilson")
         return Performance(rows=len(sample), accuracy=right / len(sample), interval=(low, high), mistakes=mistakes)

@@ -82,7 +82,7 @@ class Dialogue:
         return [entry if isinstance(entry, str) else next(iter(entry)) for entry in self._domain.get(section) or []]
 
     def _build_executor(self) -> "ActionExecutor":
-        with importing:
+        with importing():
             return build_executor(self._turns.__getitem__)
 
     async def _run_action(self, request: web.BaseRequest) -> web.Response:

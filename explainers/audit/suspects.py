@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.stats import poisson
 
 from explainers.audit.patterns import patterns
 from explainers.audit.results import Probe
@@ -27,6 +26,8 @@ class Suspect:
 
     @property
     def surprise(self) -> float:
+        from scipy.stats import poisson  # slow to import
+
         return float(-poisson.logsf(self.removed + self.inserted - 1, self.expected))
 
     @property
