@@ -55,7 +55,7 @@ async def stock(session: aiohttp.ClientSession, folder: Path) -> tuple[float, di
     (folder / "endpoints.yml").write_text(json.dumps(endpoints))
     settings, port = Settings(), free_port()
     environment = ensure_environment(settings.cache)
-    options = [
+    options: list[str | Path] = [
         "-m",
         ensure_model(settings, environment),
         "--endpoints",

@@ -37,7 +37,8 @@ def judge(case: dict[str, Any]) -> tuple[str, object]:
 
 
 def read_cases(path: Path) -> list[dict[str, Any]]:
-    cases, shared = [], {}
+    cases = []
+    shared: dict[str, Any] = {}
     for line in map(json.loads, filter(str.strip, path.read_text(encoding="utf-8").splitlines())):
         if "say" in line:
             cases.append(shared | line)
