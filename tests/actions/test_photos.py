@@ -26,7 +26,8 @@ def test_the_three_questions(chat):
     answer = chat.say("What colour is the circle?")
     assert (answer["task"], answer["prediction"]["label"].lower()) == ("vqa", "red")
     why = chat.say("why?")
-    assert why["regions"][0]["box"][:2] == [0, 0] and pictures(why)[0]["regions"] == why["regions"]
+    assert why["regions"][0]["box"][:2] == [0, 0]
+    assert pictures(why)[0]["regions"] == [{"name": None} | region for region in why["regions"]]
     assert why["rationale"].startswith('The answer is "Red" because the photo shows')
     hidden = answer["input"] | {"image": answer["input"]["image"] + "#hide=0,0,0.5,0.5"}
     covered = chat.send(intent="what_if", input=hidden)
