@@ -27,5 +27,7 @@ def condition_in(sentence: str) -> str:
 
 def unsaid(condition: str, text: str) -> int:
     """How many of the condition's words, and of its pairs of neighbours, the text lacks."""
+    if not condition:
+        return 0
     wanted, said = ([token.key for token in tokens(words)] for words in (condition, text))
     return len({*wanted, *pairwise(wanted)} - {*said, *pairwise(said)})

@@ -14,7 +14,7 @@ from explainers.vision.photos import area, overlap
 Score = Callable[[np.ndarray], np.ndarray]  # from rows of logits
 MOST_SHOWN = 3
 _SMALLEST, _LARGEST = 0.01, 0.6  # shares of the photo, for an object to be worth hiding
-_SHRINKING = {True: 3, False: 20}  # boxes tried within one that works, by whether the predictor is slow
+_SMALLER_BOXES, _SMALLER_BOXES_IF_SLOW = 20, 3  # tried within one that works
 
 
 def windows(side: float, count: int, within: Box = (0, 0, 1, 1)) -> list[Box]:
@@ -90,7 +90,7 @@ class Hiding:
         if not boxes:
             return
         found = self._first_flip(boxes) or self._first_flip(filter(new, _grown(max(boxes, key=self._promise))))
-        allowed = len(self._gains) + _SHRINKING[self._predictor.is_slow]
+        allowed = len(self._gains) + (_SMALLER_BOXES_IF_SLOW if self._predictor.is_slow else _SMALLER_BOXES)
         while found and area(found) > _SMALLEST:
             parts = sorted(_corners_and_centre(0.7, found), key=lambda box: -self._promise(box))
             found = self._first_flip(islice(parts, allowed - len(self._gains)))
